@@ -1,0 +1,69 @@
+"""One archive file: a gzipped JSON object with a stamp that says what its payload is."""
+
+import gzip
+import hashlib
+from dataclasses import dataclass
+from datetime import date
+from typing import Annotated, Literal
+
+from pydantic import Field, NaiveDatetime, TypeAdapter
+from typing_extensions import TypedDict
+
+from etl.payloads import Id, League, Match, Season
+
+
+@dataclass(frozen=True, slots=True)
+class Stamp:
+    league: Annotated[str, Field(pattern=r"^\w{1,40}$")]
+    season: Season
+    match_id: Id | None = None
+    """None for a league list."""
+    fetched_at: NaiveDatetime | None = None
+    """In UTC. None for an import, so that the same import always makes the same file."""
+    fetched_on: date | None = None
+    """The run's own date, which `--today` may have set."""
+    listed_result: str | None = None
+    """What the list said of the match when it was fetched."""
+
+    @property
+    def origin(self) -> Literal["source", "import"]:
+        return "source" if self.fetched_at else "import"
+
+
+class MatchFile(TypedDict):
+    shotbase: Stamp
+    payload: Match
+
+
+class LeagueFile(TypedDict):
+    shotbase: Stamp
+    payload: League
+
+
+_STAMP = TypeAdapter(Stamp)
+MATCH_FILE = TypeAdapter(MatchFile)
+LEAGUE_FILE = TypeAdapter(LeagueFile)
+
+
+def digest(payload: bytes) -> str:
+    return hashlib.sha256(payload).hexdigest()[:16]
+
+
+def file_name(stamp: Stamp, payload: bytes) -> str:
+    """Its path inside the archive."""
+    when = f"{stamp.fetched_at:%Y%m%dT%H%M%S%f}" if stamp.fetched_at else "import"
+    name = f"{when}_{digest(payload)}.json.gz"
+    if stamp.match_id is None:
+        return f"leagues/{stamp.league}_{stamp.season}/{name}"
+    return f"matches/{stamp.league}_{stamp.season}/{stamp.match_id}_{name}"
+
+
+def seal(stamp: Stamp, payload: bytes) -> bytes:
+    """The payload goes in byte for byte, with any fields that we don't read."""
+    head = _STAMP.dump_json(stamp, exclude_none=True)
+    return gzip.compress(b'{"shotbase":%b,"payload":%b}' % (head, payload), 2, mtime=0)
+
+
+def sealed_payload(text: bytes) -> bytes:
+    """The payload of a decompressed archive file, as it went in."""
+    return text.partition(b',"payload":')[2].rstrip()[:-1]

@@ -1,0 +1,145 @@
+"""A fixture, as a league list gives it or as a match's own rows imply it."""
+
+from collections import Counter
+from datetime import date, datetime, timedelta
+from html import unescape
+from typing import NamedTuple
+
+from etl.errors import BadPayloadError
+from etl.payloads import SIDES, HistoryRow, League, Match, Side, all_shots
+
+# The source's stamps have no zone. In these seasons they run ahead of UTC, past midnight.
+_HOURS_AHEAD = {2015: 4, 2016: 4}
+
+
+class Fixture(NamedTuple):
+    match_id: int
+    league: str
+    season: int
+    source_time: datetime
+    home_team: str
+    away_team: str
+    home_team_id: int | None
+    away_team_id: int | None
+    home_goals: int | None
+    away_goals: int | None
+    understat_home_xg: float | None = None
+    understat_away_xg: float | None = None
+    understat_home_win_prob: float | None = None
+    understat_draw_prob: float | None = None
+    understat_away_win_prob: float | None = None
+    home_ppda: float | None = None
+    away_ppda: float | None = None
+    home_deep_completions: int | None = None
+    away_deep_completions: int | None = None
+
+    @property
+    def is_played(self) -> bool:
+        return self.home_goals is not None
+
+    @property
+    def match_date(self) -> date:
+        return (self.source_time - timedelta(hours=_HOURS_AHEAD.get(self.season, 0))).date()
+
+    @property
+    def score(self) -> tuple[int | None, int | None]:
+        return self.home_goals, self.away_goals
+
+    @property
+    def xg(self) -> tuple[float | None, float | None]:
+        return self.understat_home_xg, self.understat_away_xg
+
+    @property
+    def is_placeholder(self) -> bool:
+        """A match that was awarded, or has no data, is listed with xG of 0 or equal to its score."""
+        return self.is_played and self.xg in ((0, 0), self.score)
+
+    @property
+    def listed_result(self) -> str:
+        """Changes when the source revises the match."""
+        return f"{self.score} {self.xg}"
+
+
+def listed_fixtures(payload: League, league: str, season: int) -> list[Fixture]:
+    history = {
+        (team["id"], row["date"]): row
+        for team in payload["teams"].values()
+        for row in team["history"]
+    }
+    fixtures: dict[int, Fixture] = {}
+    for entry in payload["dates"]:
+        played, chances = entry["isResult"], entry.get("forecast")
+        figures = [*(entry["goals"][s] for s in SIDES), *(entry["xG"][s] for s in SIDES)]
+        if played and None in figures:
+            raise BadPayloadError(f"match {entry['id']} is listed as played with no score or xG")
+        if not date(season, 6, 1) <= entry["datetime"].date() <= date(season + 1, 12, 31):
+            raise BadPayloadError(
+                f"match {entry['id']} is dated {entry['datetime']:%Y-%m-%d}, "
+                f"which is not in season {season}"
+            )
+        if entry["h"]["id"] == entry["a"]["id"]:
+            raise BadPayloadError(f"match {entry['id']} has the same club on both sides")
+        home, away = (history.get((entry[s]["id"], entry["datetime"])) for s in SIDES)
+        fixtures[entry["id"]] = Fixture(
+            entry["id"],
+            league,
+            season,
+            entry["datetime"],
+            unescape(entry["h"]["title"]),
+            unescape(entry["a"]["title"]),
+            entry["h"]["id"],
+            entry["a"]["id"],
+            *(figures if played else [None] * 4),  # type: ignore[arg-type]
+            *((chances["w"], chances["d"], chances["l"]) if played and chances else [None] * 3),
+            _ppda(home),
+            _ppda(away),
+            home["deep"] if home else None,
+            away["deep"] if away else None,
+        )
+    return list(fixtures.values())
+
+
+def _ppda(row: HistoryRow | None) -> float | None:
+    return row["ppda"]["att"] / row["ppda"]["def"] if row and row["ppda"]["def"] else None
+
+
+def implied_fixture(match: Match, league: str) -> Fixture | None:
+    """What a match says of itself, for use where no list has it."""
+    if info := match.get("match_info"):
+        return Fixture(
+            info["id"], league, info["season"], info["date"],
+            unescape(info["team_h"]), unescape(info["team_a"]), info["h"], info["a"],
+            info["h_goals"], info["a_goals"], info["h_xg"], info["a_xg"],
+            info["h_w"], info["h_d"], info["h_l"],
+        )  # fmt: skip
+    shots = all_shots(match)
+    if not shots:
+        return None
+    shot = shots[0]
+    home_id, away_id = (_team_id(match, side) for side in SIDES)
+    return Fixture(
+        shot["match_id"], league, shot["season"], shot["date"],
+        unescape(shot["h_team"]), unescape(shot["a_team"]), home_id, away_id,
+        shot["h_goals"], shot["a_goals"],
+    )  # fmt: skip
+
+
+def _team_id(match: Match, side: Side) -> int | None:
+    rows = match["rosters"][side].values()
+    ids = Counter(row["team_id"] for row in rows if row["team_id"] >= 0)
+    return ids.most_common(1)[0][0] if ids else None
+
+
+def refuse_other_match(listed: Fixture, implied: Fixture) -> None:
+    """The id alone proves nothing: the source has served another match's shots under one."""
+    other_ids = implied.home_team_id not in (None, listed.home_team_id) or (
+        implied.away_team_id not in (None, listed.away_team_id)
+    )
+    # One club may just be spelled differently, so it takes two names, or a name and the date.
+    other_names = (implied.home_team != listed.home_team) + (implied.away_team != listed.away_team)
+    other_day = abs(implied.source_time - listed.source_time) > timedelta(days=2)
+    if other_ids or implied.season != listed.season or other_names + other_day >= 2:
+        raise BadPayloadError(
+            f"it holds {implied.home_team} v {implied.away_team} of {implied.match_date}, "
+            f"not {listed.home_team} v {listed.away_team} of {listed.match_date}"
+        )

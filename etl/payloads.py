@@ -1,0 +1,193 @@
+"""The shapes of the source's two payloads. Scraped and imported data both pass through here."""
+
+from typing import Annotated, Any, Literal, NotRequired, TypeVar
+
+from pydantic import (
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    NaiveDatetime,
+    TypeAdapter,
+    ValidationError,
+    with_config,
+)
+from typing_extensions import TypedDict
+
+from etl.errors import BadPayloadError
+
+T = TypeVar("T")
+
+Side = Literal["h", "a"]
+SIDES: tuple[Side, Side] = ("h", "a")
+Id = Annotated[int, Field(ge=0, lt=2**53)]
+TeamId = Annotated[int, Field(gt=-(2**53), lt=2**53)]
+Name = Annotated[str, Field(min_length=1, max_length=200)]
+Fraction = Annotated[float, Field(ge=0, le=1)]
+Amount = Annotated[float, Field(ge=0, le=10_000)]
+Count = Annotated[int, Field(ge=0, le=200)]
+Season = Annotated[int, Field(ge=2000, le=2200)]
+# The source writes an empty object as [].
+_EmptyListIsObject = BeforeValidator(lambda value: {} if value == [] else value)
+
+MAX_SHOTS_A_SIDE = 300
+
+_KNOWN_LAST_ACTIONS = """
+    Aerial BallRecovery BallTouch BlockedPass Card Challenge ChanceMissed Chipped Clearance
+    CornerAwarded Cross CrossNotClaimed Dispossessed End Error FormationChange Foul Goal GoodSkill
+    HeadPass Interception KeeperPickup KeeperSweeper LayOff None OffsidePass OffsideProvoked Pass
+    PenaltyFaced Punch Rebound Save ShieldBallOpp Smother Standard Start SubstitutionOff
+    SubstitutionOn Tackle TakeOn Throughball
+"""
+LAST_ACTIONS = frozenset(_KNOWN_LAST_ACTIONS.split())
+
+
+@with_config(ConfigDict(extra="allow"))
+class Shot(TypedDict):
+    id: Id
+    minute: Count
+    result: Literal["Goal", "OwnGoal", "SavedShot", "MissedShots", "BlockedShot", "ShotOnPost"]
+    X: Fraction
+    Y: Fraction
+    xG: Fraction
+    player: Name
+    h_a: Side
+    player_id: Id
+    situation: Literal["OpenPlay", "FromCorner", "SetPiece", "DirectFreekick", "Penalty"]
+    season: Season
+    shotType: Literal["LeftFoot", "RightFoot", "Head", "OtherBodyPart"]
+    match_id: Id
+    h_team: Name
+    a_team: Name
+    h_goals: Count
+    a_goals: Count
+    date: NaiveDatetime
+    player_assisted: Annotated[str, Field(max_length=200)] | None
+    lastAction: Name
+
+
+SHOT_FIELDS = tuple(Shot.__annotations__)
+
+
+class LineUpRow(TypedDict):
+    id: Id
+    player_id: Id
+    player: Name
+    team_id: TeamId
+    position: Name
+    time: Count
+    yellow_card: Count
+    red_card: Count
+
+
+class Shots(TypedDict):
+    h: Annotated[list[Shot], Field(max_length=MAX_SHOTS_A_SIDE)]
+    a: Annotated[list[Shot], Field(max_length=MAX_SHOTS_A_SIDE)]
+
+
+class LineUps(TypedDict):
+    h: Annotated[dict[str, LineUpRow], _EmptyListIsObject]
+    a: Annotated[dict[str, LineUpRow], _EmptyListIsObject]
+
+
+class MatchInfo(TypedDict):
+    """What a saved match page says of its match: a fixture list's entry under other names."""
+
+    id: Id
+    league_id: int
+    season: Season
+    date: NaiveDatetime
+    h: Id
+    a: Id
+    team_h: Name
+    team_a: Name
+    h_goals: Count
+    a_goals: Count
+    h_xg: Amount
+    a_xg: Amount
+    h_w: Fraction
+    h_d: Fraction
+    h_l: Fraction
+
+
+class Match(TypedDict):
+    shots: Shots
+    rosters: LineUps
+    match_info: NotRequired[MatchInfo]
+
+
+class Club(TypedDict):
+    id: Id
+    title: Name
+
+
+class Score(TypedDict):
+    h: Count | None
+    a: Count | None
+
+
+class MatchXg(TypedDict):
+    h: Amount | None
+    a: Amount | None
+
+
+Chances = TypedDict("Chances", {"w": Fraction, "d": Fraction, "l": Fraction})  # noqa: UP013
+Pressing = TypedDict("Pressing", {"att": Amount, "def": Amount})
+
+
+class Listing(TypedDict):
+    id: Id
+    isResult: bool
+    h: Club
+    a: Club
+    goals: Score
+    xG: MatchXg
+    datetime: NaiveDatetime
+    forecast: NotRequired[Chances]
+
+
+class HistoryRow(TypedDict):
+    date: NaiveDatetime
+    ppda: Pressing
+    deep: Count
+
+
+class Team(TypedDict):
+    id: Id
+    history: list[HistoryRow]
+
+
+class League(TypedDict):
+    dates: list[Listing]
+    teams: Annotated[dict[str, Team], _EmptyListIsObject]
+
+
+MATCH = TypeAdapter(Match)
+LEAGUE = TypeAdapter(League)
+
+
+def parse(shape: TypeAdapter[T], content: bytes | dict[str, Any]) -> T:
+    """Validate JSON text or a decoded object, naming the first field that breaks its rule."""
+    try:
+        if isinstance(content, bytes):
+            return shape.validate_json(content)
+        return shape.validate_python(content)
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"])) or "the content"
+        found = "" if first["type"] == "missing" else f" (found {first['input']!r:.80})"
+        raise BadPayloadError(f"{place}: {first['msg']}{found}") from None
+
+
+def all_shots(match: Match) -> list[Shot]:
+    return match["shots"]["h"] + match["shots"]["a"]
+
+
+def novelties(match: Match) -> set[str]:
+    """Fields and last actions that load, but that the source has not sent before."""
+    found: set[str] = set()
+    for shot in all_shots(match):
+        if len(shot) > len(SHOT_FIELDS):
+            found.update(f"shot field {name!r}" for name in shot if name not in SHOT_FIELDS)
+        if shot["lastAction"] not in LAST_ACTIONS:
+            found.add(f"last action {shot['lastAction']!r}")
+    return found

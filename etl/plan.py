@@ -1,0 +1,105 @@
+"""What a run needs to ask the source for."""
+
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+from etl.archive import Archive
+from etl.choice import Status, choose, chosen_list
+from etl.files import write_atomically
+from etl.fixtures import Fixture
+from etl.scope import LeagueSeason, label
+
+SETTLED_AFTER = timedelta(days=30)
+SETTLED_LIST_EVERY = timedelta(days=7)
+LATER_DAYS = 3
+OVERDUE_AFTER = timedelta(days=7)
+OVERDUE_FIXTURES = 15
+"""More than a round, so that one postponed weekend is no alarm."""
+
+
+@dataclass
+class Journal:
+    """What requests have shown that left no archive file. Losing it only costs requests."""
+
+    lists_read: dict[str, tuple[date, str]] = field(default_factory=dict)
+    """The day on which each list was last read, and the archive file that equals it."""
+    refused: dict[str, set[date]] = field(default_factory=dict)
+    """The days on which a match, as then listed, came back empty or as another match."""
+
+    @staticmethod
+    def load(path: Path) -> "Journal":
+        try:
+            return TypeAdapter(Journal).validate_json(path.read_bytes())
+        except (FileNotFoundError, ValidationError):
+            return Journal()
+
+    def save(self, path: Path) -> None:
+        write_atomically(path, TypeAdapter(Journal).dump_json(self))
+
+    def note_refusal(self, fixture: Fixture, today: date) -> None:
+        self.refused.setdefault(_as_listed(fixture), set()).add(today)
+
+    def refusals(self, fixture: Fixture) -> set[date]:
+        return self.refused.get(_as_listed(fixture), set())
+
+
+def _as_listed(fixture: Fixture) -> str:
+    return f"{fixture.match_id} {fixture.listed_result}"
+
+
+def is_settled(fixtures: list[Fixture], today: date) -> bool:
+    return bool(fixtures) and max(f.match_date for f in fixtures) + SETTLED_AFTER <= today
+
+
+def overdue(fixtures: list[Fixture], today: date) -> list[Fixture]:
+    """The fixtures that show the source has stopped adding results, if it has."""
+    if is_settled(fixtures, today):
+        return []
+    newest = max((f.match_date for f in fixtures if f.is_played), default=date.min)
+    late = [f for f in fixtures if newest < f.match_date < today - OVERDUE_AFTER]
+    return late if len(late) >= OVERDUE_FIXTURES else []
+
+
+@dataclass
+class Plan:
+    archive: Archive
+    journal: Journal
+    today: date
+    recheck: bool = False
+    fill_lineups: bool = False
+
+    def wants_list(self, key: LeagueSeason) -> bool:
+        fixtures = chosen_list(self.archive, key)
+        last_read, file = self.journal.lists_read.get(label(*key), (date.min, ""))
+        if self.recheck or file not in self.archive.files:
+            return True
+        is_recent = last_read <= self.today < last_read + SETTLED_LIST_EVERY
+        # A list last read before it settled may lack the final results.
+        return not (is_recent and is_settled(fixtures, last_read))
+
+    def wanted_matches(self, key: LeagueSeason) -> list[Fixture]:
+        return [f for f in chosen_list(self.archive, key) if f.is_played and self._wants(f)]
+
+    def _wants(self, fixture: Fixture) -> bool:
+        choice = choose(self.archive, fixture.match_id, fixture)
+        assert choice
+        fetched = [
+            version.stamp
+            for version in self.archive.matches.get(fixture.match_id, ())
+            if version.stamp.fetched_at
+        ]
+        if choice.version and choice.status is Status.COMPLETE:
+            if not fetched:
+                return self.fill_lineups and not choice.version.tally.has_line_up
+            if any(stamp.listed_result == fixture.listed_result for stamp in fetched):
+                return False
+        answered = {s.fetched_on for s in fetched if s.listed_result == fixture.listed_result}
+        if self.today in answered:
+            return False
+        if self.recheck and not answered:
+            return True
+        earlier_days = (answered | self.journal.refusals(fixture)) - {self.today}
+        return len(earlier_days) <= LATER_DAYS

@@ -1,0 +1,228 @@
+"""Fetches what the plan wants, and archives what passes validation."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from functools import partial
+
+from etl import envelope, payloads
+from etl.archive import MatchVersion, list_version, match_version
+from etl.choice import chosen_list, latest_fetched
+from etl.client import Client, quote
+from etl.envelope import Stamp
+from etl.errors import BadPayloadError, OutageError, RequestError, Trouble
+from etl.fixtures import Fixture, listed_fixtures, refuse_other_match
+from etl.plan import Plan, overdue
+from etl.progress import Tracker
+from etl.scope import LeagueSeason, label
+
+log = logging.getLogger(__name__)
+
+SUSPECT_AFTER_REQUESTS = 8
+MAX_LOST_FIXTURES = 10
+"""A list may lose an annulled match or two. One that loses more than a round is cut short."""
+
+
+@dataclass
+class Harvest:
+    lists: int = 0
+    matches: int = 0
+    answered_at: datetime | None = None
+    problems: list[str] = field(default_factory=list)
+    novelties: set[str] = field(default_factory=set)
+
+
+class Scraper:
+    def __init__(self, client: Client, plan: Plan, keys: list[LeagueSeason]) -> None:
+        self.client, self.plan, self.archive = client, plan, plan.archive
+        self.harvest = Harvest()
+        self.due: dict[str, list[Fixture]] = {}
+        """The matches to fetch, by league, once the lists have been read."""
+        # By season, so that one league's trouble does not look like the whole site's.
+        self._keys = sorted(keys, key=lambda key: key[1])
+        self._asked: set[int] = set()
+        self._failed: set[int] = set()
+        self._failures: list[tuple[str, RequestError]] = []
+        self._refused: list[Fixture] = []
+
+    def read_lists(self, ignore_robots: bool, track: Tracker) -> None:
+        due = [key for key in self._keys if self.plan.wants_list(key)]
+        if not due and not any(map(self._wanted, self._keys)):
+            return
+        if not ignore_robots:
+            self._read_robots(self._keys[0])
+        with track("Reading league lists", len(due)) as step:
+            for key in due:
+                self._attempt(label(*key), partial(self._fetch_list, key), self._known_list)
+                self._try_a_match(key)
+                step()
+        if not self.harvest.lists:
+            self._diagnose(self._known_list)
+        for key in self._keys:
+            for fixture in self._wanted(key):
+                self.due.setdefault(fixture.league, []).append(fixture)
+            if late := overdue(chosen_list(self.archive, key), self.plan.today):
+                self.harvest.problems.append(
+                    f"{label(*key)}: the source has stopped adding results; {len(late)} fixtures "
+                    f"since {min(f.match_date for f in late)} are over a week late"
+                )
+
+    def _try_a_match(self, key: LeagueSeason) -> None:
+        """One match early on shows a changed format before every list has been asked for."""
+        for fixture in [] if self.harvest.matches else self._wanted(key):
+            self.fetch_match(fixture)
+            if self.harvest.matches:
+                return
+
+    def _read_robots(self, key: LeagueSeason) -> None:
+        try:
+            self.client.read_robots()
+        except RequestError as error:
+            raise self._outage("robots.txt", error) from None
+        for path in (_list_path(key), "/getMatchData/1"):
+            self.client.refuse_if_disallowed(path)
+
+    def _wanted(self, key: LeagueSeason) -> list[Fixture]:
+        return [f for f in self.plan.wanted_matches(key) if f.match_id not in self._asked]
+
+    def fetch_match(self, fixture: Fixture) -> None:
+        self._asked.add(fixture.match_id)
+        name = f"match {fixture.match_id} ({fixture.home_team} v {fixture.away_team})"
+        self._attempt(name, partial(self._fetch_match, fixture), self._known_match)
+
+    def finish(self) -> None:
+        """Too few matches may have been due to raise suspicion, and yet all have failed."""
+        if self._asked and not self.harvest.matches:
+            self._diagnose(self._known_match)
+        self._blame_the_items()
+
+    def _attempt(
+        self, name: str, fetch: Callable[[], None], known_good: Callable[[], bool]
+    ) -> None:
+        try:
+            fetch()
+        except RequestError as error:
+            if error.body:
+                self.archive.keep_rejected("".join(filter(str.isalnum, name))[:40], error.body)
+            self._failures.append((name, error))
+            is_suspect = self.client.requests_since_healthy >= SUSPECT_AFTER_REQUESTS
+            if is_suspect or self.client.is_out_of_patience:
+                self._diagnose(known_good)
+        else:
+            self._blame_the_items()
+
+    def _diagnose(self, known_good: Callable[[], bool]) -> None:
+        """Tell bad items from a bad site, by asking again for something that was good before."""
+        if not self._failures:
+            return
+        try:
+            is_up = known_good()
+        except RequestError:
+            is_up = False
+        if not is_up:
+            raise self._outage(*self._failures[-1])
+        self._blame_the_items()
+
+    def _blame_the_items(self) -> None:
+        self.harvest.problems += [f"{name}: got {error}" for name, error in self._failures]
+        for fixture in self._refused:
+            self.plan.journal.note_refusal(fixture, self.plan.today)
+        self._failures.clear()
+        self._refused.clear()
+        self.client.mark_healthy()
+
+    def _outage(self, name: str, error: RequestError) -> OutageError:
+        return OutageError(
+            f"{self.client.base_url} {error.trouble}. Asked for {name}, got {error}. "
+            "The warehouse's data is unchanged, and what was fetched is kept for the next run."
+        )
+
+    def _known_list(self) -> bool:
+        for key, versions in self.archive.lists.items():
+            if latest_fetched(versions):
+                return bool(self._get_list(key)[1])
+        return False
+
+    def _known_match(self) -> bool:
+        for match_id, versions in reversed(self.archive.matches.items()):
+            if versions and versions[-1].implied and match_id not in self._failed:
+                self._get_match(versions[-1].implied)
+                return True
+        return False
+
+    def _get_list(self, key: LeagueSeason) -> tuple[bytes, list[Fixture]]:
+        body = self.client.get(_list_path(key))
+        try:
+            return body, listed_fixtures(payloads.parse(payloads.LEAGUE, body), *key)
+        except BadPayloadError as error:
+            raise _unexpected(error, body) from None
+
+    def _fetch_list(self, key: LeagueSeason) -> None:
+        body, fixtures = self._get_list(key)
+        today, held = self.plan.today, latest_fetched(self.archive.lists[key])
+        if not fixtures:
+            # A new season's list can still be empty on its opening day.
+            if self.archive.lists[key] or today >= date(key[1], 10, 1):
+                raise RequestError(Trouble.WRONG_DATA, "an empty list", body)
+            log.info("%s is not published yet.", label(*key))
+            return
+        stamp = Stamp(*key, None, self.archive.next_moment(), today)
+        new = list_version(envelope.file_name(stamp, body), stamp, fixtures)
+        if (
+            held
+            and max(held.results - new.results, held.fixtures - new.fixtures) > MAX_LOST_FIXTURES
+        ):
+            cause = (
+                f"a list of {new.fixtures} fixtures and {new.results} results, where we hold "
+                f"{held.fixtures} and {held.results}"
+            )
+            raise RequestError(Trouble.WRONG_DATA, cause, body)
+        if not held or envelope.digest(body) not in held.file:
+            self.archive.add(new, body)
+            held = new
+        self.plan.journal.lists_read[label(*key)] = today, held.file
+        self.harvest.lists += 1
+        self.harvest.answered_at = stamp.fetched_at
+
+    def _get_match(self, fixture: Fixture) -> tuple[bytes, MatchVersion, set[str]]:
+        body = self.client.get(f"/getMatchData/{fixture.match_id}")
+        try:
+            match = payloads.parse(payloads.MATCH, body)
+        except BadPayloadError as error:
+            raise _unexpected(error, body) from None
+        stamp = Stamp(
+            fixture.league, fixture.season, fixture.match_id,
+            self.archive.next_moment(), self.plan.today, fixture.listed_result,
+        )  # fmt: skip
+        try:
+            version = match_version(envelope.file_name(stamp, body), stamp, match)
+            if version.implied:
+                refuse_other_match(fixture, version.implied)
+                self.archive.shot_ids.refuse_clash(fixture.match_id, version.tally.id_runs)
+            elif not fixture.is_placeholder:
+                raise BadPayloadError("it has no shots")
+        except BadPayloadError as error:
+            raise RequestError(Trouble.WRONG_DATA, f"a wrong reply: {error}", body) from None
+        return body, version, payloads.novelties(match)
+
+    def _fetch_match(self, fixture: Fixture) -> None:
+        try:
+            body, version, novelties = self._get_match(fixture)
+        except RequestError as error:
+            self._failed.add(fixture.match_id)
+            if error.trouble is Trouble.WRONG_DATA:
+                self._refused.append(fixture)
+            raise
+        self.archive.add(version, body)
+        self.harvest.matches += 1
+        self.harvest.answered_at = version.stamp.fetched_at
+        self.harvest.novelties |= novelties
+
+
+def _list_path(key: LeagueSeason) -> str:
+    return "/getLeagueData/{}/{}".format(*key)
+
+
+def _unexpected(error: BadPayloadError, body: bytes) -> RequestError:
+    return RequestError(Trouble.CHANGED, f"unexpected data ({error}): {quote(body)}", body)

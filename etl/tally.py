@@ -1,0 +1,104 @@
+"""What one version of a match holds, once anything listed twice is counted once."""
+
+from dataclasses import dataclass
+from operator import itemgetter
+
+from etl.errors import BadPayloadError
+from etl.payloads import SIDES, LineUpRow, Match, Shot, Side, all_shots
+
+_by_id = itemgetter("id")
+_identity = itemgetter(
+    "minute", "player_id", "X", "Y", "xG", "result", "lastAction", "situation", "shotType"
+)
+_owner = itemgetter("match_id", "season", "h_team", "a_team")
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """Pairs are (home, away)."""
+
+    shots: tuple[int, int]
+    goals: tuple[int, int]
+    xg: tuple[float, float]
+    id_runs: tuple[tuple[int, int], ...]
+    has_line_up: bool
+    is_doubled: bool
+
+    @property
+    def newest_id(self) -> int:
+        return self.id_runs[-1][1] if self.id_runs else 0
+
+
+def distinct_shots(match: Match, side: Side) -> list[Shot]:
+    """One side's shots in order of play. Of a shot listed twice, the lower id stays."""
+    shots = sorted(match["shots"][side], key=_by_id)
+    first: dict[object, Shot] = {}
+    copies = [shot for shot in shots if first.setdefault(_identity(shot), shot) is not shot]
+    if len(copies) == 1 and _is_second_try(copies[0], first[_identity(copies[0])]):
+        return shots
+    return list(first.values())
+
+
+def _is_second_try(shot: Shot, twin: Shot) -> bool:
+    """Two rebounds running can really be alike in every field. A copy never comes alone."""
+    return shot["lastAction"] == "Rebound" and shot["id"] == twin["id"] + 1
+
+
+def distinct_line_up(match: Match, side: Side) -> list[LineUpRow]:
+    first: dict[int, LineUpRow] = {}
+    for row in sorted(match["rosters"][side].values(), key=_by_id):
+        first.setdefault(row["player_id"], row)
+    return list(first.values())
+
+
+def chain_xg(shots: list[Shot]) -> float:
+    """A side's xG as the source lists it: a rebound shares one chance with the shot before."""
+    misses: list[float] = []
+    for shot in shots:
+        if shot["result"] == "OwnGoal":
+            continue
+        if shot["lastAction"] != "Rebound" or not misses:
+            misses.append(1.0)
+        misses[-1] *= 1 - shot["xG"]
+    return len(misses) - sum(misses)
+
+
+def tally(match: Match, match_id: int) -> Tally:
+    """Count a match, refusing one whose rows contradict each other."""
+    owners = set(map(_owner, all_shots(match)))
+    if others := {owner[0] for owner in owners} - {match_id}:
+        raise BadPayloadError(f"it holds the shots of match {min(others)}")
+    if len(owners) > 1:
+        raise BadPayloadError("its shots disagree about the clubs or the season")
+    if any(shot["h_a"] != side for side in SIDES for shot in match["shots"][side]):
+        raise BadPayloadError("a shot is listed under the wrong side")
+    home, away = (distinct_shots(match, side) for side in SIDES)
+    players = [row["player_id"] for side in SIDES for row in distinct_line_up(match, side)]
+    if len(set(players)) < len(players):
+        raise BadPayloadError("a player is in both line-ups")
+    home_results, away_results = ([shot["result"] for shot in shots] for shots in (home, away))
+    rows = len(home) + len(away) + len(players)
+    return Tally(
+        shots=(len(home), len(away)),
+        # An own goal is listed under the side that conceded it.
+        goals=(
+            home_results.count("Goal") + away_results.count("OwnGoal"),
+            away_results.count("Goal") + home_results.count("OwnGoal"),
+        ),
+        xg=(chain_xg(home), chain_xg(away)),
+        id_runs=_runs(sorted(map(_by_id, home + away))),
+        has_line_up=bool(players),
+        is_doubled=rows < sum(len(match["shots"][s]) + len(match["rosters"][s]) for s in SIDES),
+    )
+
+
+def _runs(ids: list[int]) -> tuple[tuple[int, int], ...]:
+    runs: list[list[int]] = []
+    for shot_id in ids:
+        if runs and shot_id == runs[-1][1]:
+            raise BadPayloadError(f"two different shots have the id {shot_id}")
+        if runs and shot_id == runs[-1][1] + 1:
+            runs[-1][1] = shot_id
+        else:
+            runs.append([shot_id, shot_id])
+    return tuple((first, last) for first, last in runs)
