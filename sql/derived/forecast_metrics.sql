@@ -1,0 +1,13 @@
+create or replace table main.forecast_metrics as
+select
+    is_backtest,
+    league,
+    season,
+    count(*) as matches,
+    round(avg(pow(home_win_prob - home_won, 2) + pow(away_win_prob - away_won, 2)) / 2, 8) as rps,
+    round(
+        -avg(ln(home_win_prob * home_won + draw_prob * drawn + away_win_prob * away_won)), 8
+    ) as log_loss
+from internal.forecast_results
+group by all
+order by all;

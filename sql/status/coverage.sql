@@ -1,0 +1,24 @@
+create or replace view main.coverage as
+with shot_counts as (
+    select
+        match_id,
+        count(*) as shots
+    from main.shots
+    group by match_id
+)
+
+select
+    m.league,
+    m.season,
+    count(*) as fixtures,
+    count(*) filter (where m.is_played) as played,
+    count(*) filter (where m.data_status = 'complete') as complete,
+    count(*) filter (where m.data_status = 'not_fetched') as not_fetched,
+    count(*) filter (where m.data_status not in ('complete', 'not_played', 'not_fetched'))
+        as faulty,
+    coalesce(sum(s.shots), 0)::integer as shots,
+    max(m.match_date) filter (where s.shots > 0) as newest_match_date
+from main.matches as m
+left join shot_counts as s on m.match_id = s.match_id
+group by m.league, m.season
+order by m.league, m.season;

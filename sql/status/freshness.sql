@@ -1,0 +1,11 @@
+create or replace view main.freshness as
+select
+    (select max(c.newest_match_date) from main.coverage as c) as newest_match_date,
+    max(r.source_answered_at) as source_answered_at,
+    max(r.started_at) as last_run_at,
+    arg_max(r.outcome, r.started_at) as last_run_outcome,
+    (
+        select m.model_id from main.models as m
+        where m.is_current
+    ) as model_id
+from main.runs as r;

@@ -1,0 +1,21 @@
+create or replace table main.shots (
+    shot_id bigint not null,
+    match_id bigint not null,
+    league varchar not null,
+    season integer not null,
+    minute integer not null,
+    side varchar not null,
+    team_id bigint not null,
+    team varchar not null,
+    player_id bigint not null,
+    player varchar not null,
+    x double not null,
+    y double not null,
+    result varchar not null,
+    situation varchar not null,
+    body_part varchar not null,
+    last_action varchar not null,
+    assister varchar,
+    is_own_goal boolean not null,
+    understat_xg double not null
+);

@@ -1,0 +1,4 @@
+create or replace table internal.state (
+    name varchar not null,
+    value varchar not null
+);

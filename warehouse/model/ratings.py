@@ -1,0 +1,204 @@
+"""Each club's attack and defence, followed from day to day by a Kalman filter.
+
+    log(goals expected) = level + home advantage + attack - the opponent's defence
+
+Ratings are taken to drift, so each match counts for less as time passes. The filter only ever
+moves forward, which makes a backtest the same computation as a live forecast.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from warehouse.model import Floats, Ints
+from warehouse.model.scorelines import poisson
+
+GRID_SIZE = 16
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Chosen on 2015/16 to 2018/19 by `benchmarks/tune_ratings.py`. Spreads are in log goals."""
+
+    xg_weight: float = 0.7
+    noise: float = 0.45
+    """The variance of a side's mix of xG and goals, as a share of a Poisson count's."""
+    noise_correlation: float = -0.3
+    """Between the two sides: a good day for one is a bad day for the other."""
+    largest_surprise: float = 3.0
+    daily_drift: float = 0.0035
+    level_drift: float = 0.002
+    home_drift: float = 0.001
+    summer_drift: float = 0.1
+    summer_keep: float = 0.98
+    skill_correlation: float = 0.6
+    """Between a club's attack and its defence."""
+    promoted_attack: float = -0.22
+    promoted_defence: float = -0.13
+    promoted_spread: float = 0.17
+    first_spread: float = 0.25
+    sharpening: float = 1.1
+    """Goals separate clubs a little more than xG does."""
+    goals_per_mix: float = 1.0
+    low_score_rho: float = -0.06
+
+
+class _League:
+    """The state is the level, the home advantage, and then each club's attack and defence."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.mean = np.array([0.1, 0.25])
+        self.covariance = np.eye(2) * 0.01
+        self.places: dict[int, int] = {}
+        self.last_seen: dict[int, int] = {}
+        self.season: int | None = None
+        self.knows_last_season = False
+        self.day = 0
+        self._drift = np.zeros((2, 2))
+
+    def _per_club(self, spread: float, clubs: int) -> Floats:
+        r = self.settings.skill_correlation
+        return np.kron(np.eye(clubs), spread**2 * np.array([[1, r], [r, 1]]))
+
+    def advance(self, day: int, season: int) -> None:
+        if self.season is None:
+            self.season = season
+        elif season > self.season:
+            self._summer(season)
+        else:
+            self.covariance += self._drift * (day - self.day)
+        self.day = day
+
+    def _summer(self, season: int) -> None:
+        assert self.season is not None
+        settings, ratings = self.settings, self.mean[2:].reshape(-1, 2)
+        average = ratings[[self.places[club] // 2 - 1 for club in self.current_clubs()]].mean(
+            axis=0
+        )
+        ratings -= average
+        self.mean[0] += average[0] - average[1]
+        years = season - self.season
+        keep = np.r_[1, 1, np.full(ratings.size, settings.summer_keep**years)]
+        self.mean *= keep
+        self.covariance *= np.outer(keep, keep)
+        self.covariance[2:, 2:] += years * self._per_club(settings.summer_drift, len(ratings))
+        self.knows_last_season = years == 1
+        self.season = season
+
+    def current_clubs(self) -> list[int]:
+        return [club for club, season in self.last_seen.items() if season == self.season]
+
+    def place(self, club: int) -> int:
+        """Where the club's attack is in the state. A newcomer starts from the prior."""
+        assert self.season is not None
+        settings, is_new = self.settings, club not in self.places
+        if is_new:
+            self.places[club] = len(self.mean)
+            self.mean, self.covariance = np.pad(self.mean, (0, 2)), np.pad(self.covariance, (0, 2))
+            self._drift = np.pad(self._per_club(settings.daily_drift, len(self.places)), (2, 0))
+            self._drift[[0, 1], [0, 1]] = settings.level_drift**2, settings.home_drift**2
+        if is_new or (self.knows_last_season and self.last_seen[club] < self.season - 1):
+            own = slice(self.places[club], self.places[club] + 2)
+            promoted = self.knows_last_season
+            self.covariance[own] = self.covariance[:, own] = 0
+            self.mean[own] = (
+                (settings.promoted_attack, settings.promoted_defence) if promoted else 0
+            )
+            spread = settings.promoted_spread if promoted else settings.first_spread
+            self.covariance[own, own] = self._per_club(spread, 1)
+        self.last_seen[club] = self.season
+        return self.places[club]
+
+    def design(self, home: Ints, away: Ints) -> Floats:
+        """One row for each home side, then one for each away side."""
+        attackers = np.array([self.place(club) for club in [*home.tolist(), *away.tolist()]])
+        rows, matches = np.arange(len(attackers)), len(home)
+        design = np.zeros((len(rows), len(self.mean)))
+        design[:, 0] = design[:matches, 1] = design[rows, attackers] = 1
+        design[rows, np.roll(attackers, matches) + 1] = -1
+        return design
+
+    def learn(self, design: Floats, observed: Floats) -> None:
+        settings, expected = self.settings, np.exp(design @ self.mean)
+        spread = np.sqrt(settings.noise / expected)
+        identity = np.eye(len(spread))
+        opponents = np.roll(identity, len(spread) // 2, axis=1)
+        noise = np.outer(spread, spread) * (identity + settings.noise_correlation * opponents)
+        surprise = np.minimum(observed / expected - 1, settings.largest_surprise * spread)
+        shared = design @ self.covariance
+        gain = np.linalg.solve(shared @ design.T + noise, shared).T
+        self.mean += gain @ surprise
+        self.covariance -= gain @ shared
+        self.covariance = (self.covariance + self.covariance.T) / 2
+
+
+def walk(matches: pd.DataFrame, settings: Settings) -> tuple[Floats, pd.DataFrame]:
+    """Forecast each of one league's matches, and only then learn from that day's results.
+
+    `matches` is sorted by day and season. Goals are null where there is nothing to learn. Returns
+    the (home, away) goals expected in each match, and the ratings at the end.
+    """
+    days, seasons, home, away = (
+        matches[name].to_numpy(np.int64) for name in ("day", "season", "home_id", "away_id")
+    )
+    goals, xg = (
+        matches[[f"home_{name}", f"away_{name}"]].to_numpy(float, na_value=np.nan)
+        for name in ("goals", "xg")
+    )
+    mix = np.where(np.isnan(xg), goals, settings.xg_weight * xg + (1 - settings.xg_weight) * goals)
+    league, logs = _League(settings), np.empty((len(matches), 2))
+    for today in np.split(np.arange(len(days)), np.flatnonzero(np.diff(days)) + 1):
+        league.advance(int(days[today[0]]), int(seasons[today].max()))
+        design = league.design(home[today], away[today])
+        logs[today] = (design @ league.mean).reshape(2, -1).T
+        observed = mix[today].T.ravel()
+        if (known := ~np.isnan(observed)).any():
+            league.learn(design[known], observed[known])
+    stretch = (logs - logs[:, ::-1]) * (settings.sharpening - 1) / 2
+    return np.exp(logs + stretch) * settings.goals_per_mix, _ratings(league)
+
+
+def _ratings(league: _League) -> pd.DataFrame:
+    clubs = league.current_clubs()
+    places = np.array([league.places[club] for club in clubs])
+    attack, defence = league.mean[places], league.mean[places + 1]
+    level = league.mean[0] + league.mean[1] / 2 + attack.mean() - defence.mean()
+    attack, defence = attack - attack.mean(), defence - defence.mean()
+    return pd.DataFrame(
+        {
+            "season": league.season,
+            "team_id": clubs,
+            "attack": attack,
+            "defence": defence,
+            "xg_for": np.exp(level + attack),
+            "xg_against": np.exp(level - defence),
+            "home_advantage": league.mean[1],
+        }
+    )
+
+
+def score_grids(expected: Floats, settings: Settings) -> Floats:
+    """Poisson scores, with Dixon and Coles's correction for 0-0, 1-0, 0-1 and 1-1."""
+    sides = poisson(expected, GRID_SIZE)
+    grids = sides[:, 0, :, None] * sides[:, 1, None, :]
+    home, away, rho = expected[:, 0], expected[:, 1], settings.low_score_rho
+    correction = [[1 - home * away * rho, 1 + home * rho], [1 + away * rho, 1 - rho + 0 * home]]
+    grids[:, :2, :2] *= np.moveaxis(np.array(correction), -1, 0).clip(0.01)
+    return np.asarray(grids / grids.sum(axis=(1, 2), keepdims=True))
+
+
+def summarise(expected: Floats, grids: Floats) -> pd.DataFrame:
+    likeliest = np.divmod(grids.reshape(-1, GRID_SIZE**2).argmax(axis=1), GRID_SIZE)
+    return pd.DataFrame(
+        {
+            "home_xg": expected[:, 0],
+            "away_xg": expected[:, 1],
+            "home_win_prob": np.tril(grids, -1).sum(axis=(1, 2)),
+            "draw_prob": np.trace(grids, axis1=1, axis2=2),
+            "away_win_prob": np.triu(grids, 1).sum(axis=(1, 2)),
+            "likeliest_home_goals": likeliest[0],
+            "likeliest_away_goals": likeliest[1],
+        }
+    ).round(10)  # the last bits vary with the size of the batch

@@ -1,0 +1,109 @@
+"""The queries behind the reading commands.
+
+Values go in as literals: binding a parameter makes DuckDB import pandas, which takes longer than
+the whole command.
+"""
+
+import difflib
+import re
+from dataclasses import dataclass
+from datetime import date
+
+import duckdb
+
+from warehouse.errors import WarehouseError
+from warehouse.reading import Connection, literal
+
+
+def run_readonly(db: Connection, query: str) -> Connection:
+    """A read-only connection could still COPY over the file, so statements are limited too."""
+    db.execute("set enable_external_access = false; set lock_configuration = true")
+    try:
+        statements = db.extract_statements(re.sub(r"(?i)^\s*explain(\s+analy[sz]e)?\b", "", query))
+        # PIVOT comes as a CREATE of a temporary type, and then a SELECT.
+        kinds = [statement.type.name for statement in statements]
+        if not kinds or kinds[-1] != "SELECT" or not {*kinds} <= {"SELECT", "CREATE"}:
+            raise WarehouseError(
+                "`shotbase sql` takes a query that only reads. To make tables of your own, "
+                "open the file with DuckDB itself."
+            )
+        return db.execute(query)
+    except duckdb.Error as error:
+        raise WarehouseError(str(error)) from None
+
+
+def find_team(db: Connection, name: str) -> list[int]:
+    """The club of that name, or the only one whose name contains it."""
+    wanted = db.execute(f"select fold_name({literal(name.strip())})").fetchall()[0][0]
+    teams = db.execute("select fold_name(team), team, team_id from teams").fetchall()
+    if exact := [team_id for folded, _, team_id in teams if folded == wanted]:
+        return exact
+    partial = [team for team in teams if wanted in team[0]]
+    if len(partial) == 1:
+        return [partial[0][2]]
+    names = {folded: team for folded, team, _ in teams}
+    near = [team[0] for team in partial[:8]] or difflib.get_close_matches(wanted, names, 3, 0.55)
+    hint = (
+        f"Did you mean {' or '.join(names[n] for n in near)}?" if near else "See the table `teams`."
+    )
+    raise WarehouseError(f"No club is called {name!r}. {hint}")
+
+
+@dataclass(frozen=True)
+class Filter:
+    league: str | None = None
+    season: int | None = None
+    team: str | None = None
+    match_id: int | None = None
+
+    def matches(self, db: Connection) -> str:
+        columns = {"league": self.league, "season": self.season, "match_id": self.match_id}
+        tests = [
+            f"{name} = {literal(value)}" for name, value in columns.items() if value is not None
+        ]
+        if self.team:
+            ids = find_team(db, self.team)
+            tests.append(f"(home_team_id in {ids} or away_team_id in {ids})")
+        return f"select match_id from matches where {' and '.join(tests) or 'true'}"
+
+
+def scorelines(db: Connection, wanted: Filter, last: int | None) -> str:
+    return f"""
+        from (
+            from expected_scorelines where match_id in ({wanted.matches(db)})
+            order by match_date desc, match_id desc limit {last or "null"}
+        ) order by match_date, match_id
+    """
+
+
+def coming_forecasts(db: Connection, wanted: Filter, today: date) -> str:
+    """The latest forecast of each fixture that is still to be played."""
+    return f"""
+        select f.* replace (m.match_date as match_date)
+        from forecasts as f join matches as m using (match_id)
+        where not f.is_backtest and not m.is_played and m.match_date >= date '{today}'
+            and f.made_on <= date '{today}' and match_id in ({wanted.matches(db)})
+        qualify f.made_on = max(f.made_on) over (partition by match_id)
+        order by m.match_date, m.source_time, match_id
+    """
+
+
+def _chances(prefix: str) -> str:
+    shares = ", ".join(f"100 * {prefix}{name}_prob" for name in ("home_win", "draw", "away_win"))
+    return f"printf('%3.0f %3.0f %3.0f', {shares})"
+
+
+_OURS = f"""
+    printf('%.2f-%.2f', home_xg, away_xg) as "xG", {_chances("")} as "  H   D   A %",
+    likeliest_home_goals || '-' || likeliest_away_goals as likeliest
+"""
+READABLE_SCORELINES = f"""
+    select match_id as match, match_date as date, home_team as home, away_team as away,
+        home_goals || '-' || away_goals as score, {_OURS},
+        printf('%.2f-%.2f', understat_home_xg, understat_away_xg) as "Understat",
+        {_chances("understat_")} as "  H   D   A %", nullif(data_status, 'complete') as fault
+"""
+READABLE_FORECASTS = f"""
+    select match_id as match, match_date as date, league, home_team as home, away_team as away,
+        {_OURS}, made_on
+"""

@@ -1,0 +1,128 @@
+"""The relations in `sql/`: creating them in order, and remaking those that are derived."""
+
+import hashlib
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from graphlib import TopologicalSorter
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from warehouse import dictionary
+from warehouse.reading import Connection, literal, scalar
+
+SQL = Path(__file__).parents[1] / "sql"
+_CREATE = re.compile(r"create or replace (table|view|macro) (\w+\.\w+)( as\b)?")
+
+
+@dataclass(frozen=True)
+class Relation:
+    name: str
+    """With its schema."""
+    kind: str
+    sql: str
+    is_derived: bool
+    """A table that stores the result of a query."""
+
+    @property
+    def short_name(self) -> str:
+        return self.name.partition(".")[2]
+
+    @property
+    def is_public(self) -> bool:
+        return self.name.startswith("main.")
+
+    @property
+    def inputs(self) -> set[str]:
+        return set(re.findall(r"\b(?:main|internal)\.\w+", self.sql)) - {self.name}
+
+
+@cache
+def relations() -> dict[str, Relation]:
+    """Each one after all that it reads."""
+    found = {}
+    for path in sorted(SQL.glob("*/*.sql")):
+        sql = path.read_text(encoding="utf-8")
+        if not (head := _CREATE.search(sql)):
+            continue
+        kind, name = head[1], head[2]
+        kind = "macro table" if kind == "macro" and ") as table" in sql else kind
+        found[name] = Relation(name, kind, sql, kind == "table" and bool(head[3]))
+    order = TopologicalSorter({name: sorted(found[name].inputs) for name in found})
+    return {name: found[name] for name in order.static_order()}
+
+
+def public_tables_and_views() -> list[str]:
+    wanted = (r for r in relations().values() if r.is_public and r.kind in ("table", "view"))
+    return sorted(relation.short_name for relation in wanted)
+
+
+def fingerprint() -> str:
+    """Changes with the definitions, so that an upgrade remakes the file by itself."""
+    parts = [version("shotbase"), dictionary.FILE.read_text(encoding="utf-8")]
+    parts += [relation.sql for relation in relations().values()]
+    return hashlib.sha256("".join(parts).encode()).hexdigest()
+
+
+def create_all(db: Connection) -> None:
+    """Everything of ours, empty. What an analyst has made is not touched."""
+    db.execute("create schema if not exists internal")
+    db.begin()
+    for relation in relations().values():
+        _create(db, relation)
+    db.commit()
+    set_state(db, "schema", fingerprint())
+
+
+def refresh(db: Connection, changed: Iterable[str]) -> None:
+    """Remake the derived tables that read these tables, however indirectly."""
+    stale = set(changed)
+    for relation in relations().values():
+        if relation.inputs & stale:
+            stale.add(relation.name)
+            if relation.is_derived:
+                _create(db, relation)
+
+
+def _create(db: Connection, relation: Relation) -> None:
+    db.execute(relation.sql)
+    if not relation.is_public:
+        return
+    name, kind = relation.short_name, relation.kind
+    comments = [f"comment on {kind} {relation.name} is {literal(dictionary.about(name))}"]
+    if kind in ("table", "view"):
+        comments += [
+            f'comment on column {relation.name}."{column}" is '
+            + literal(dictionary.about_column(name, column))
+            for column in db.table(relation.name).columns
+        ]
+    db.execute(";".join(comments))
+
+
+def insert(db: Connection, table: str, rows: Any) -> None:
+    """Add a pandas or Arrow table's rows, matching columns by name."""
+    if len(rows):
+        db.register("incoming_rows", rows)
+        db.execute(f"insert into {table} by name from incoming_rows")
+        db.unregister("incoming_rows")
+
+
+def replace_rows(db: Connection, table: str, rows: Any) -> None:
+    # A new table frees the old one's blocks, which deleting rows does not always do.
+    _create(db, relations()[table])
+    insert(db, table, rows)
+
+
+def get_state(db: Connection, name: str) -> str | None:
+    exists = "from duckdb_tables() where schema_name = 'internal' and table_name = 'state'"
+    if not db.execute(exists).fetchall():
+        return None
+    value = scalar(db, f"select value from internal.state where name = {literal(name)}")
+    return str(value) if value else None
+
+
+def set_state(db: Connection, name: str, value: str) -> None:
+    db.execute(f"delete from internal.state where name = {literal(name)}")
+    db.execute(f"insert into internal.state values ({literal(name)}, {literal(value)})")

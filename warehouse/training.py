@@ -1,0 +1,96 @@
+"""Deciding when the xG model is stale, and fitting a new one on the warehouse."""
+
+import hashlib
+import logging
+from datetime import UTC, datetime
+
+import pandas as pd
+
+from warehouse.errors import TooFewShotsError
+from warehouse.model import splits
+from warehouse.model_store import Card, ModelStore
+from warehouse.progress import Tracker
+from warehouse.reading import Connection, scalar
+
+log = logging.getLogger(__name__)
+
+STALE_GROWTH = 0.10
+ATTEMPTS = (
+    "select f.*, s.understat_xg from main.shot_features as f join main.shots as s using (shot_id)"
+)
+_RELIABLE = "match_id in (select match_id from main.matches where is_reliable)"
+
+# From the data alone, so that the passing of a quiet night changes nothing. A season that was
+# abandoned counts once the next has begun. Shot tables list no unplayed fixtures, hence the count.
+_FINISHED_SEASON = """
+    with league_seasons as (
+        select season, count(distinct home_team_id) as clubs,
+            count(*) filter (where is_reliable) as held,
+            bool_and(is_played) and count(*) >= 0.95 * clubs * (clubs - 1)
+                or season < max(if(bool_or(is_played), season, null)) over (partition by league)
+                as is_over
+        from main.matches group by league, season
+    )
+    select max(season) from (
+        select season from league_seasons where held > 0 group by season having bool_and(is_over)
+    )
+"""
+
+
+def reliable_attempts(db: Connection) -> pd.DataFrame:
+    """A faulty match would teach, and test, the wrong scoring rate."""
+    shots = db.execute(f"from ({ATTEMPTS}) where {_RELIABLE} order by shot_id").df()
+    if len(shots) < splits.MIN_ATTEMPTS:
+        raise TooFewShotsError(
+            f"Fitting xG needs {splits.MIN_ATTEMPTS:,} attempts from complete matches, and there "
+            f"are {len(shots):,}. Add about {(splits.MIN_ATTEMPTS - len(shots)) // 25 + 1} matches."
+        )
+    return shots
+
+
+def finished_season(db: Connection) -> int | None:
+    season = scalar(db, _FINISHED_SEASON)
+    return None if season is None else int(season)
+
+
+def why_stale(db: Connection, card: Card) -> str | None:
+    attempts = scalar(db, f"select count(*) from main.shots where not is_own_goal and {_RELIABLE}")
+    if attempts >= card.attempts * (1 + STALE_GROWTH):
+        return f"the attempts have grown from {card.attempts:,} to {attempts:,}"
+    if (finished_season(db) or 0) > (card.finished_season or 0):
+        return "another season has finished"
+    return None
+
+
+def train(db: Connection, store: ModelStore, track: Tracker) -> Card:
+    shots, finished = reliable_attempts(db), finished_season(db)
+    from warehouse.model import inputs, production, trees  # slow to import
+
+    holdout = splits.by_season(shots, finished)
+    if not holdout:
+        log.info(
+            "No finished season has enough earlier shots to be held out, so quality is measured "
+            "on five folds by match instead."
+        )
+    with track("Fitting xG", production.fit_count(holdout)) as step:
+        models, quality = production.fit(shots, holdout, step)
+    own_goals = scalar(db, f"select count(*) from main.shots where is_own_goal and {_RELIABLE}")
+    # Half an own goal is added, so that no real score is ever impossible.
+    own_goal_rate = (own_goals + 0.5) / (2 * shots["match_id"].nunique())
+    recipe = (inputs.PRODUCTION, trees.SETTINGS, trees.ROUNDS, trees.BLEND_ROUNDS, own_goal_rate)
+    identity = hashlib.sha256(repr((recipe, trees.HALF_LIFE_SEASONS, finished)).encode())
+    used = shots[["match_id", "is_goal", *inputs.BLEND]]
+    identity.update(pd.util.hash_pandas_object(used, index=False).to_numpy().tobytes())
+    card = Card(
+        model_id=f"{shots['season'].max()}-{identity.hexdigest()[:8]}",
+        fitted_at=f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%S}",
+        first_season=int(shots["season"].min()),
+        last_season=int(shots["season"].max()),
+        finished_season=finished,
+        attempts=len(shots),
+        penalty_prob=trees.penalty_rate(shots),
+        own_goal_rate=own_goal_rate,
+        quality=quality,
+    )
+    store.save(card, models)
+    return card
