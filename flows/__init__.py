@@ -1,0 +1,1 @@
+"""Prefect flows, options and the command line: the wiring between `etl` and `warehouse`."""

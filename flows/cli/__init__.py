@@ -1,0 +1,1 @@
+"""The `shotbase` command. Heavy imports wait inside the commands that need them."""

@@ -1,0 +1,87 @@
+"""The entry point: the list of commands, and how each ends."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable
+from functools import wraps
+from typing import Annotated, Any
+
+import typer
+
+from flows import console
+from flows.cli import building, fetching, reading
+from flows.failures import explain, is_interruption
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+
+def _explained(command: Callable[..., None]) -> Callable[..., None]:
+    @wraps(command)
+    def wrapper(**arguments: Any) -> None:
+        try:
+            command(**arguments)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            # The reader, such as `head`, has all that it wants.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except BaseException as error:
+            if isinstance(error, SystemExit) or not (message := explain(error)):
+                raise
+            prefix = "" if is_interruption(error) else "Error: "
+            print(prefix + console.printable(message), file=sys.stderr)
+            raise typer.Exit(1) from None
+
+    return wrapper
+
+
+for _name, _command in {
+    "demo": building.demo,
+    "import": building.import_files,
+    "run": fetching.run,
+    "ingest": fetching.ingest,
+    "model": building.model,
+    "schedule": fetching.schedule,
+    "rebuild": building.rebuild,
+    "evaluate": building.evaluate,
+    "status": reading.status,
+    "sql": reading.sql,
+    "scorelines": reading.scorelines,
+    "forecasts": reading.forecasts,
+    "export": reading.export,
+    "web": reading.web,
+}.items():
+    app.command(_name)(_explained(_command))
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(version("shotbase"))
+        raise typer.Exit
+
+
+@app.callback()
+def _start(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """A DuckDB warehouse of football shots, with xG and expected scorelines.
+
+    New here? Run: shotbase demo
+    """
+    console.show_logs()
+
+
+def main() -> None:
+    # So that a service manager's stop cleans up as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    app(prog_name="shotbase")

@@ -1,0 +1,93 @@
+"""Printing a query's rows for a person or for a pipe."""
+
+import csv
+import json
+import math
+import sys
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+from typing import Any
+
+from flows.cli.params import Format
+from flows.console import printable
+from warehouse.reading import Connection
+from warehouse.spreadsheets import as_text
+
+Row = Sequence[Any]
+
+
+def print_result(result: Connection, form: Format) -> None:
+    names = [column[0] for column in result.description]
+    if form is Format.CSV:
+        writer = csv.writer(sys.stdout, lineterminator="\n")
+        writer.writerow(map(as_text, names))
+        writer.writerows(
+            [as_text(v) if isinstance(v, str) else v for v in row] for row in _rows(result)
+        )
+    elif form is Format.JSON:
+        print("[", end="")
+        names = _distinct(names)
+        for place, row in enumerate(_rows(result)):
+            print(",\n" if place else "\n", to_json(dict(zip(names, row, strict=True))), end="")
+        print("\n]")
+    else:
+        print_table(names, _rows(result))
+
+
+def _rows(result: Connection) -> Iterator[Row]:
+    while batch := result.fetchmany(10_000):
+        yield from batch
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """A join can give two columns one name, and a JSON object would keep only the last."""
+    seen: list[str] = []
+    for name in names:
+        while name in seen:
+            name += "_"
+        seen.append(name)
+    return seen
+
+
+def to_json(value: Any, indent: int | None = None) -> str:
+    return json.dumps(_plain(value), default=str, indent=indent)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [*map(_plain, value)]
+    if isinstance(value, float | Decimal):
+        return float(value) if math.isfinite(value) else None
+    return value
+
+
+def print_table(names: Sequence[str], rows: Iterable[Row]) -> None:
+    rows = list(rows)
+    is_number = [
+        any(isinstance(row[place], int | float | Decimal) for row in rows)
+        for place in range(len(names))
+    ]
+    lines = [[*map(_cell, row)] for row in (names, *rows)]
+    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+    lines.insert(1, ["-" * width for width in widths])
+    for line in lines:
+        gaps = (" " * (width - _width(cell)) for cell, width in zip(line, widths, strict=True))
+        cells = zip(line, gaps, is_number, strict=True)
+        print("  ".join(gap + cell if right else cell + gap for cell, gap, right in cells).rstrip())
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.4f}" if value == 0 or abs(value) >= 0.001 else f"{value:.2e}"
+    return "" if value is None else printable(str(value)).replace("\n", " ").replace("\t", " ")
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    return sum(
+        1 + (unicodedata.east_asian_width(c) in "WF") - bool(unicodedata.combining(c)) for c in text
+    )

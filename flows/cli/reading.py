@@ -1,0 +1,141 @@
+"""The commands that only read. None of them loads Prefect."""
+
+import logging
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import duckdb
+import typer
+
+from flows.cli import params as p
+from flows.cli.output import print_result
+from warehouse import WarehouseError, connect, queries
+from warehouse.home import Home
+from warehouse.reading import Connection, scalar
+
+log = logging.getLogger(__name__)
+
+
+class FileFormat(StrEnum):
+    PARQUET = "parquet"
+    CSV = "csv"
+
+
+class StatusFormat(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+
+
+def sql(
+    query: Annotated[str, typer.Argument(help="A query, or - to read it from standard input.")],
+    form: p.OutputFormat = p.Format.TABLE,
+    home: p.HomePath = None,
+) -> None:
+    """Run a read-only query.
+
+    Example: shotbase sql "from league_table('EPL', 2015)" --format csv
+    """
+    with connect(home) as db:
+        result = queries.run_readonly(db, sys.stdin.read() if query == "-" else query)
+        try:
+            print_result(result, form)
+        except duckdb.Error as error:
+            raise WarehouseError(str(error)) from None
+
+
+def _print(db: Connection, query: str, readable: str, form: p.Format, if_none: str) -> None:
+    print_result(
+        db.execute(f"{readable} from ({query})" if form is p.Format.TABLE else query), form
+    )
+    if not scalar(db, f"select count(*) from ({query})"):
+        log.info(if_none)
+
+
+def scorelines(
+    league: p.League = None,
+    season: p.Season = None,
+    team: p.Team = None,
+    match: p.Match = None,
+    last: Annotated[
+        int | None, p.option("last", "Only this many of the latest.", min=1, max=10**9)
+    ] = None,
+    form: p.OutputFormat = p.Format.TABLE,
+    home: p.HomePath = None,
+) -> None:
+    """Expected scorelines beside the real score and Understat's figures.
+
+    Example: shotbase scorelines --team leicester --season 2015/16
+    """
+    with connect(home) as db:
+        if not scalar(db, "select count(*) from expected_scorelines"):
+            raise WarehouseError("There are no expected scorelines yet. Run `shotbase model`.")
+        query = queries.scorelines(db, queries.Filter(league, season, team, match), last)
+        if_none = "No match with shots fits. `shotbase status` shows what is held."
+        _print(db, query, queries.READABLE_SCORELINES, form, if_none)
+
+
+def forecasts(
+    league: p.League = None,
+    season: p.Season = None,
+    team: p.Team = None,
+    match: p.Match = None,
+    form: p.OutputFormat = p.Format.TABLE,
+    today: p.Today = None,
+    home: p.HomePath = None,
+) -> None:
+    """Forecasts for the coming fixtures.
+
+    Example: shotbase forecasts --league EPL
+    """
+    with connect(home) as db:
+        day = Home(home).today(today)
+        query = queries.coming_forecasts(db, queries.Filter(league, season, team, match), day)
+        if_none = (
+            f"No fixture from {day} on has a forecast. `shotbase run --seasons 2014-` makes them "
+            "for the next 14 days. Past ones are in the table `forecasts`."
+        )
+        _print(db, query, queries.READABLE_FORECASTS, form, if_none)
+
+
+def status(
+    form: Annotated[StatusFormat, p.option("format", "How to print it.")] = StatusFormat.TABLE,
+    home: p.HomePath = None,
+) -> None:
+    """Coverage, freshness, faulty matches and recent runs.
+
+    Example: shotbase status --format json
+    """
+    from flows.cli.status import print_status
+
+    print_status(Home(home), as_json=form is StatusFormat.JSON)
+
+
+def export(
+    folder: Annotated[Path, typer.Argument(help="Where to write.", file_okay=False, metavar="DIR")],
+    form: Annotated[FileFormat, p.option("format", "The files' format.")] = FileFormat.PARQUET,
+    home: p.HomePath = None,
+) -> None:
+    """Write every public table and view as a file.
+
+    Example: shotbase export shots-export --format csv
+    """
+    from warehouse.export import export as write_files
+
+    with connect(home) as db:
+        for file in write_files(db, folder, form):
+            print(file)
+
+
+def web(
+    port: Annotated[int, p.option("port", "0 takes any free port.", min=0, max=65535)] = 8400,
+    home: p.HomePath = None,
+) -> None:
+    """Serve the pages and the shot calculator on this machine.
+
+    Example: shotbase web --port 8400
+    """
+    from warehouse.web.server import serve
+
+    serve(Home(home), port)

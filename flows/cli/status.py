@@ -1,0 +1,62 @@
+"""What `shotbase status` shows."""
+
+from typing import Any
+
+from flows import records as run_records
+from flows.cli.output import print_table, to_json
+from flows.console import printable
+from warehouse import connect
+from warehouse.home import Home
+from warehouse.reading import records
+
+_RUNS_SHOWN = 10
+_FAULTS_SHOWN = 25
+
+
+def gather(home: Home) -> dict[str, Any]:
+    # From the files, which also know of runs that could not publish.
+    runs = [
+        r.row() | ({"outcome": "running"} if r.is_running else {})
+        for r in run_records.read_all(home)
+    ]
+    state: dict[str, Any] = {"home": str(home.path), "is_simulated": home.is_simulated}
+    state |= {"newest_match_date": None, "model_id": None, "coverage": [], "faulty_matches": []}
+    if home.database.exists() or not runs:
+        with connect(home.path) as db:
+            state |= records(db, "select newest_match_date, model_id from freshness")[0]
+            state |= {name: records(db, f"from {name}") for name in ("coverage", "faulty_matches")}
+    answers = (run["source_answered_at"] for run in runs)
+    state["source_answered_at"] = max(filter(None, answers), default=None)
+    return state | {"runs": runs[: -_RUNS_SHOWN - 1 : -1]}
+
+
+def print_status(home: Home, as_json: bool) -> None:
+    state = gather(home)
+    if as_json:
+        print(to_json(state, indent=2))
+        return
+    answered = state["source_answered_at"]
+    print(f"Home:                  {state['home']}{' (simulated data)' * state['is_simulated']}")
+    print(f"Newest match held:     {state['newest_match_date'] or 'none'}")
+    print(f"Source last answered:  {f'{answered:%Y-%m-%d %H:%M} UTC' if answered else 'never'}")
+    print(f"xG model:              {state['model_id'] or 'none; run `shotbase model`'}")
+    _section("Coverage", state["coverage"])
+    faults = state["faulty_matches"]
+    more = f", the latest {_FAULTS_SHOWN} of {len(faults):,}" * (len(faults) > _FAULTS_SHOWN)
+    _section(f"Faulty matches{more}", faults[-_FAULTS_SHOWN:])
+    shown = ("command", "outcome", "requests", "matches_fetched", "matches_loaded")
+    _section(
+        "Recent runs",
+        [
+            {"started (UTC)": f"{r['started_at']:%Y-%m-%d %H:%M}"} | {k: r[k] for k in shown}
+            for r in state["runs"]
+        ],
+    )
+    if state["runs"] and (message := state["runs"][0]["message"]):
+        print(f"\nThe last run said:\n{printable(message)}")
+
+
+def _section(title: str, rows: list[dict[str, Any]]) -> None:
+    print(f"\n{title}{'' if rows else ': none'}")
+    if rows:
+        print_table(list(rows[0]), (list(row.values()) for row in rows))

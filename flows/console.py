@@ -1,0 +1,69 @@
+"""Logs and progress, on standard error."""
+
+import logging
+import re
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+log = logging.getLogger(__name__)
+
+LOGGERS = ("etl", "warehouse", "flows")
+_LINE_EVERY_S = 10
+
+
+def printable(text: str) -> str:
+    """Text from data must not be able to drive the terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text)
+
+
+class _Handler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = "Warning: " if record.levelno >= logging.WARNING else ""
+        # Looked up each time, because a progress bar swaps the stream to keep lines above it.
+        print(prefix + printable(record.getMessage()), file=sys.stderr, flush=True)
+
+
+_HANDLER = _Handler()
+
+
+def show_logs() -> None:
+    for name in LOGGERS:
+        logger = logging.getLogger(name)
+        logger.setLevel(logging.INFO)
+        logger.addHandler(_HANDLER)
+        logger.propagate = False
+
+
+@contextmanager
+def track(title: str, steps: int) -> Iterator[Callable[[], None]]:
+    """A bar on a terminal, and a line now and then in a log. Both give the time remaining."""
+    if steps and sys.stderr.isatty():
+        from rich import progress
+        from rich.console import Console
+
+        columns = (
+            *(title, progress.BarColumn(), progress.MofNCompleteColumn()),
+            *(progress.TimeRemainingColumn(), "remaining"),
+        )
+        with progress.Progress(
+            *columns, console=Console(stderr=True), redirect_stdout=False
+        ) as bar:
+            task = bar.add_task(title, total=steps)
+            yield lambda: bar.advance(task)
+        return
+    started = shown = time.monotonic()
+    done = 0
+
+    def step() -> None:
+        nonlocal done, shown
+        done += 1
+        if (now := time.monotonic()) - shown >= _LINE_EVERY_S and done < steps:
+            shown, left = now, timedelta(seconds=round((now - started) * (steps - done) / done))
+            log.info("%s: %s of %s, %s remaining", title, f"{done:,}", f"{steps:,}", left)
+
+    if steps:
+        log.info("%s: %s to do", title, f"{steps:,}")
+    yield step

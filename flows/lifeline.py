@@ -1,0 +1,29 @@
+"""Ends our child processes when the command that started them dies, even by kill -9."""
+
+import os
+import sys
+import threading
+from collections.abc import Callable
+
+from filelock import FileLock
+
+SCHEDULER_LOCK = "SHOTBASE_INTERNAL_SCHEDULER_LOCK"
+
+
+def _exit_after(wait: Callable[[], object]) -> None:
+    def watch() -> None:
+        wait()
+        os._exit(1)  # everything that we write is safe against a sudden end
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def end_with_parent() -> None:
+    """The parent holds the other end of standard input, and never writes to it."""
+    _exit_after(lambda: os.read(sys.stdin.fileno(), 1))
+
+
+def end_with_scheduler() -> None:
+    """Prefect starts scheduled runs, so they watch the lock that `shotbase schedule` holds."""
+    if path := os.environ.get(SCHEDULER_LOCK):
+        _exit_after(lambda: FileLock(path).acquire(poll_interval=0.2))
