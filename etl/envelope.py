@@ -40,7 +40,7 @@ class LeagueFile(TypedDict):
     payload: League
 
 
-_STAMP = TypeAdapter(Stamp)
+STAMP = TypeAdapter(Stamp)
 MATCH_FILE = TypeAdapter(MatchFile)
 LEAGUE_FILE = TypeAdapter(LeagueFile)
 
@@ -60,7 +60,7 @@ def file_name(stamp: Stamp, payload: bytes) -> str:
 
 def seal(stamp: Stamp, payload: bytes) -> bytes:
     """The payload goes in byte for byte, with any fields that we don't read."""
-    head = _STAMP.dump_json(stamp, exclude_none=True)
+    head = STAMP.dump_json(stamp, exclude_none=True)
     return gzip.compress(b'{"shotbase":%b,"payload":%b}' % (head, payload), 2, mtime=0)
 
 

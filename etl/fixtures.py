@@ -72,11 +72,7 @@ def listed_fixtures(payload: League, league: str, season: int) -> list[Fixture]:
         figures = [*(entry["goals"][s] for s in SIDES), *(entry["xG"][s] for s in SIDES)]
         if played and None in figures:
             raise BadPayloadError(f"match {entry['id']} is listed as played with no score or xG")
-        if not date(season, 6, 1) <= entry["datetime"].date() <= date(season + 1, 12, 31):
-            raise BadPayloadError(
-                f"match {entry['id']} is dated {entry['datetime']:%Y-%m-%d}, "
-                f"which is not in season {season}"
-            )
+        refuse_date_outside(entry["id"], entry["datetime"], season)
         if entry["h"]["id"] == entry["a"]["id"]:
             raise BadPayloadError(f"match {entry['id']} has the same club on both sides")
         home, away = (history.get((entry[s]["id"], entry["datetime"])) for s in SIDES)
@@ -97,6 +93,12 @@ def listed_fixtures(payload: League, league: str, season: int) -> list[Fixture]:
             away["deep"] if away else None,
         )
     return list(fixtures.values())
+
+
+def refuse_date_outside(match_id: int, when: datetime, season: int) -> None:
+    """Wide enough for a season that overruns. A season is never derived from a date."""
+    if not date(season, 6, 1) <= when.date() <= date(season + 1, 12, 31):
+        raise BadPayloadError(f"match {match_id} is dated {when.date()}, outside season {season}")
 
 
 def _ppda(row: HistoryRow | None) -> float | None:

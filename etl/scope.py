@@ -17,7 +17,7 @@ _SPELLINGS = {re.sub("_", "", slug.lower()): slug for slug in LEAGUE_BY_ID.value
 
 def league_slug(text: str) -> str:
     """The source's slug for `La liga`, `la_liga` and the like."""
-    slug = _SPELLINGS.get(re.sub(r"[\s_-]", "", text.lower()))
+    slug = _SPELLINGS.get(re.sub(r"^(eng|esp|ger|ita|fra)-|[\s_-]", "", text.lower()))
     if slug is None:
         known = ", ".join(LEAGUE_BY_ID.values())
         raise ValueError(f"unknown league {text!r}; the leagues are {known}")

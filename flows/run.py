@@ -65,7 +65,7 @@ class Run:
 
     def _finish(self, outcome: str, cause: str | None = None) -> None:
         lines = [cause] if cause else []
-        lines += self.problems[:_PROBLEMS_NAMED]
+        lines += [text for text in self.problems[:_PROBLEMS_NAMED] if text not in (cause or "")]
         if len(self.problems) > _PROBLEMS_NAMED:
             lines.append(f"... and {len(self.problems) - _PROBLEMS_NAMED:,} more")
         self.record.finished_at, self.record.outcome = records.now(), outcome

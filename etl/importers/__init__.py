@@ -1,0 +1,1 @@
+"""From the files that people already have to archived lists and matches."""

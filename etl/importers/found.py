@@ -1,0 +1,59 @@
+"""What a file turned out to hold, or why it cannot be used."""
+
+from dataclasses import dataclass, field
+
+from etl.envelope import Stamp
+from etl.errors import EtlError
+from etl.fixtures import Fixture, implied_fixture
+from etl.payloads import League, Match
+from etl.scope import SIMULATED_LEAGUE, league_slug
+from etl.tally import Tally, tally
+
+
+class RefusedError(EtlError):
+    """The file is ours to read, but is wrong or ambiguous."""
+
+
+class UnrelatedError(EtlError):
+    """The file holds nothing of the source's. Skipped in a folder, refused when named."""
+
+
+@dataclass
+class FoundMatch:
+    match_id: int
+    payload: bytes
+    tally: Tally
+    implied: Fixture | None
+    """With the league left blank."""
+    league: str | None = None
+    stamp: Stamp | None = None
+    """From an archive file, which keeps its own."""
+
+    @staticmethod
+    def of(
+        match: Match, match_id: int, payload: bytes, league: str | None, stamp: Stamp | None = None
+    ) -> "FoundMatch":
+        implied = implied_fixture(match, "")
+        return FoundMatch(match_id, payload, tally(match, match_id), implied, league, stamp)
+
+
+@dataclass
+class FoundList:
+    payload: bytes
+    parsed: League
+    league: str | None = None
+    season: int | None = None
+    stamp: Stamp | None = None
+
+
+@dataclass
+class Found:
+    matches: list[FoundMatch] = field(default_factory=list)
+    lists: list[FoundList] = field(default_factory=list)
+    novelties: set[str] = field(default_factory=set)
+
+
+def real_league(text: str) -> str:
+    if text == SIMULATED_LEAGUE:
+        raise ValueError("this is the demo's simulated league, which never mixes with real data")
+    return league_slug(text)

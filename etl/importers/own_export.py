@@ -1,0 +1,104 @@
+"""The `matches`, `shots` and `appearances` files of `shotbase export`, as the source's payloads."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from etl import payloads
+from etl.importers.found import Found, FoundList, RefusedError, real_league
+from etl.importers.shot_table import read_shots
+from etl.importers.tables import Table
+from etl.payloads import LineUps
+from etl.rows import APPEARANCE_COLUMNS, SHOT_COLUMNS
+
+_SIDES = {"home": "h", "away": "a"}
+_FROM_MATCHES = {
+    "league": "league", "season": "season", "date": "source_time",
+    "h_team": "home_team", "a_team": "away_team", "h_goals": "home_goals", "a_goals": "away_goals",
+}  # fmt: skip
+_SIGNATURES = {
+    # It has every column of `shots` but leaves out own goals, so it is told apart first.
+    "shot_details": {"shot_id", "understat_xg", "blend_xg", "opponent"},
+    "shots": {column for _, column, _, _ in SHOT_COLUMNS},
+    "appearances": {"team_id", *(column for _, column, _, _ in APPEARANCE_COLUMNS)},
+    "matches": {
+        *("match_id", "is_played", *_FROM_MATCHES.values()),
+        *(f"{side}_{name}" for side in _SIDES for name in ("team_id", "ppda", "deep_completions")),
+        *(f"understat_{side}_{name}" for side in _SIDES for name in ("xg", "win_prob")),
+        "understat_draw_prob",
+    },
+}
+_LINE_UPS = TypeAdapter(dict[int, LineUps])
+
+
+def relation_of(names: Iterable[str]) -> str | None:
+    present = set(names)
+    return next((name for name, needed in _SIGNATURES.items() if needed <= present), None)
+
+
+def without_guards(table: Table) -> Table:
+    """Takes off the apostrophe that kept a name from being a formula in CSV."""
+    guarded = re.compile(r"^'(?='*[=+\-@\t\r])")
+    columns = [
+        [guarded.sub("", v) if v[:1] == "'" else v for v in column] for column in table.columns
+    ]
+    return replace(table, columns=[*columns])
+
+
+def _records(table: Table) -> Iterator[dict[str, str]]:
+    return (dict(zip(table.names, row, strict=True)) for row in zip(*table.columns, strict=True))
+
+
+def read_matches(table: Table) -> Found:
+    leagues = table.convert(table.names.index("league"), real_league)
+    seasons = table.convert(table.names.index("season"), int)
+    lists: dict[tuple[str, int], dict[str, Any]] = defaultdict(lambda: {"dates": [], "teams": {}})
+    for league, season, row in zip(leagues, seasons, _records(table), strict=True):
+        is_played = row["is_played"].lower() == "true"
+        if not is_played or row["understat_home_xg"]:  # the rest were known only by their shots
+            _add_listing(lists[league, season], row, is_played)
+    found = Found()
+    for key, content in lists.items():
+        payload = json.dumps(content).encode()
+        found.lists.append(FoundList(payload, payloads.parse(payloads.LEAGUE, payload), *key))
+    return found
+
+
+def _add_listing(content: dict[str, Any], row: dict[str, str], is_played: bool) -> None:
+    entry: dict[str, Any] = {"id": row["match_id"], "isResult": is_played, "goals": {}, "xG": {}}
+    entry["datetime"] = row["source_time"]
+    if row["understat_draw_prob"]:
+        outcomes = {"w": "home_win", "d": "draw", "l": "away_win"}
+        entry["forecast"] = {key: row[f"understat_{name}_prob"] for key, name in outcomes.items()}
+    for side, key in _SIDES.items():
+        team_id = row[f"{side}_team_id"]
+        entry[key] = {"id": team_id, "title": row[f"{side}_team"]}
+        entry["goals"][key] = row[f"{side}_goals"] or None
+        entry["xG"][key] = row[f"understat_{side}_xg"] or None
+        if deep := row[f"{side}_deep_completions"]:
+            ppda = {"att": row[f"{side}_ppda"] or 0, "def": int(bool(row[f"{side}_ppda"]))}
+            team = content["teams"].setdefault(team_id, {"id": team_id, "history": []})
+            team["history"].append({"date": row["source_time"], "ppda": ppda, "deep": deep})
+    content["dates"].append(entry)
+
+
+def read_shots_with(shots: Table, matches: Table, appearances: Table | None) -> Found:
+    by_id = {row["match_id"]: row for row in _records(matches)}
+    own = dict(zip(shots.names, shots.columns, strict=True))
+    if unknown := set(own["match_id"]) - by_id.keys():
+        raise RefusedError(f"match {min(unknown)} is not in the export's matches file")
+    columns = {field: own[column] for field, column, _, _ in SHOT_COLUMNS}
+    for field, column in _FROM_MATCHES.items():
+        columns[field] = [by_id[match_id][column] for match_id in own["match_id"]]
+    table = replace(shots, names=[*columns], columns=[*columns.values()], ends_abruptly=False)
+    line_ups: dict[str, Any] = defaultdict(lambda: {"h": {}, "a": {}})
+    for row in _records(appearances) if appearances else ():
+        entry = {field: row[column] for field, column, _, _ in APPEARANCE_COLUMNS}
+        entry |= {"id": row["player_id"], "team_id": row["team_id"]}
+        line_ups[row["match_id"]][_SIDES.get(row["side"], "h")][row["player_id"]] = entry
+    return read_shots(table, None, payloads.parse(_LINE_UPS, line_ups))

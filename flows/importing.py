@@ -1,0 +1,48 @@
+"""`shotbase import`: files into the archive, then on as if they had been fetched."""
+
+import logging
+from pathlib import Path
+
+from etl.importers.intake import Intake, Outcome
+from etl.importers.placing import Hint
+from flows import console
+from flows.failures import RunError
+from flows.launch import launch
+from flows.options import Options
+from flows.run import recorded
+from warehouse.home import Home
+
+log = logging.getLogger(__name__)
+
+
+def import_paths(
+    options: Options, paths: list[Path], league: str | None, season: int | None, *, with_model: bool
+) -> None:
+    Home(options.home).create()
+    with recorded(options, "import") as run:
+        outcome = Intake(run.archive, Hint(league, season)).take(paths, console.track)
+        run.archive.save_catalogue()
+        _report(outcome)
+        run.problems += [f"Refused {path}: {cause}" for path, cause in outcome.refused.items()]
+        if outcome.is_empty:
+            raise RunError("\n".join(["Nothing was imported.", *run.problems]))
+        if with_model:
+            launch("model", options)
+        else:
+            run.publish()
+
+
+def _report(outcome: Outcome) -> None:
+    for path, cause in outcome.skipped.items():
+        log.info("Skipped %s: %s", path, cause)
+    for novelty in sorted(outcome.novelties):
+        log.warning("The files have a new %s. The shots are loaded.", novelty)
+    if outcome.faulty:
+        log.warning(
+            "%d of the matches are partial or faulty: see `shotbase status`.", outcome.faulty
+        )
+    print(
+        f"Matches: {outcome.added:,} added, {outcome.replaced:,} replaced, {outcome.unchanged:,} unchanged"
+    )
+    print(f"Fixture lists: {outcome.new_lists} added, {outcome.held_lists} unchanged")
+    print(f"Files: {len(outcome.refused):,} refused, {len(outcome.skipped):,} skipped", flush=True)
