@@ -16,7 +16,7 @@ from typing import TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from etl import envelope
-from etl.envelope import LEAGUE_FILE, MATCH_FILE, Stamp
+from etl.envelope import LEAGUE_FILE, MATCH_FILE, MATCH_ROWS, Stamp
 from etl.errors import BadPayloadError, EtlError
 from etl.files import write_atomically
 from etl.fixtures import Fixture, implied_fixture, listed_fixtures
@@ -158,6 +158,10 @@ class Archive:
 
     def read_match(self, version: MatchVersion) -> Match:
         return self._read(version.file, MATCH_FILE)["payload"]
+
+    def read_rows(self, version: MatchVersion) -> Match:
+        """`read_match`, but only the fields that are loaded."""
+        return self._read(version.file, MATCH_ROWS)["payload"]
 
     def read_list(self, version: ListVersion) -> list[Fixture]:
         if version.file not in self._fixtures:

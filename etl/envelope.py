@@ -4,12 +4,12 @@ import gzip
 import hashlib
 from dataclasses import dataclass
 from datetime import date
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, get_type_hints
 
 from pydantic import Field, NaiveDatetime, TypeAdapter
 from typing_extensions import TypedDict
 
-from etl.payloads import Id, League, Match, Season
+from etl.payloads import Id, League, LineUps, Match, Season, Shot, Side
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +40,17 @@ class LeagueFile(TypedDict):
     payload: League
 
 
+def _for_loading() -> Any:
+    """A match file without what each shot repeats about its match. It parses in half the time."""
+    repeated = ("season", "h_team", "a_team", "h_goals", "a_goals", "date")
+    define: Any = TypedDict
+    fields = get_type_hints(Shot, include_extras=True)
+    shot = define("OwnFields", {name: fields[name] for name in fields if name not in repeated})
+    match = define("Rows", {"shots": dict[Side, list[shot]], "rosters": LineUps})  # type: ignore[valid-type]
+    return define("RowsFile", {"payload": match})
+
+
+MATCH_ROWS: TypeAdapter[MatchFile] = TypeAdapter(_for_loading())
 STAMP = TypeAdapter(Stamp)
 MATCH_FILE = TypeAdapter(MatchFile)
 LEAGUE_FILE = TypeAdapter(LeagueFile)

@@ -2,11 +2,10 @@
 
 from collections import Counter
 from datetime import date, datetime, timedelta
-from html import unescape
 from typing import NamedTuple
 
 from etl.errors import BadPayloadError
-from etl.payloads import SIDES, HistoryRow, League, Match, Side, all_shots
+from etl.payloads import SIDES, HistoryRow, League, Match, Side, all_shots, clean_name
 
 # The source's stamps have no zone. In these seasons they run ahead of UTC, past midnight.
 _HOURS_AHEAD = {2015: 4, 2016: 4}
@@ -81,8 +80,8 @@ def listed_fixtures(payload: League, league: str, season: int) -> list[Fixture]:
             league,
             season,
             entry["datetime"],
-            unescape(entry["h"]["title"]),
-            unescape(entry["a"]["title"]),
+            clean_name(entry["h"]["title"]),
+            clean_name(entry["a"]["title"]),
             entry["h"]["id"],
             entry["a"]["id"],
             *(figures if played else [None] * 4),  # type: ignore[arg-type]
@@ -110,7 +109,7 @@ def implied_fixture(match: Match, league: str) -> Fixture | None:
     if info := match.get("match_info"):
         return Fixture(
             info["id"], league, info["season"], info["date"],
-            unescape(info["team_h"]), unescape(info["team_a"]), info["h"], info["a"],
+            clean_name(info["team_h"]), clean_name(info["team_a"]), info["h"], info["a"],
             info["h_goals"], info["a_goals"], info["h_xg"], info["a_xg"],
             info["h_w"], info["h_d"], info["h_l"],
         )  # fmt: skip
@@ -121,7 +120,7 @@ def implied_fixture(match: Match, league: str) -> Fixture | None:
     home_id, away_id = (_team_id(match, side) for side in SIDES)
     return Fixture(
         shot["match_id"], league, shot["season"], shot["date"],
-        unescape(shot["h_team"]), unescape(shot["a_team"]), home_id, away_id,
+        clean_name(shot["h_team"]), clean_name(shot["a_team"]), home_id, away_id,
         shot["h_goals"], shot["a_goals"],
     )  # fmt: skip
 

@@ -1,5 +1,6 @@
 """The shapes of the source's two payloads. Scraped and imported data both pass through here."""
 
+from html import unescape
 from typing import Annotated, Any, Literal, NotRequired, TypeVar
 
 from pydantic import (
@@ -176,6 +177,11 @@ def parse(shape: TypeAdapter[T], content: bytes | dict[str, Any]) -> T:
         place = ".".join(map(str, first["loc"])) or "the content"
         found = "" if first["type"] == "missing" else f" (found {first['input']!r:.80})"
         raise BadPayloadError(f"{place}: {first['msg']}{found}") from None
+
+
+def clean_name(text: str) -> str:
+    """The source writes an apostrophe as `&#039;` in some fields and plainly in others."""
+    return " ".join(unescape(text).split())
 
 
 def all_shots(match: Match) -> list[Shot]:

@@ -3,7 +3,6 @@
 import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from html import unescape
 from itertools import islice
 from typing import Any
 
@@ -12,7 +11,7 @@ import pyarrow as pa
 from etl.archive import Archive
 from etl.choice import Choice, choose_all
 from etl.fixtures import Fixture
-from etl.payloads import SIDES
+from etl.payloads import SIDES, clean_name
 from etl.tally import distinct_line_up, distinct_shots
 
 _BATCH_MATCHES = 1000
@@ -24,7 +23,7 @@ def snake_case(word: str) -> str:
 
 
 def _name(text: str) -> str | None:
-    return unescape(text) or None
+    return clean_name(text) or None
 
 
 # The source's field, our column, its type, and how its text is spelled here.
@@ -57,8 +56,12 @@ APPEARANCE_COLUMNS: _Columns = [
 ]
 
 
-def _table(records: list[Any], columns: _Columns) -> pa.Table:
-    struct = pa.array(records, pa.struct([(field, kind) for field, _, kind, _ in columns]))
+def _structs(records: list[Any], columns: _Columns) -> pa.Array:
+    return pa.array(records, pa.struct([(field, kind) for field, _, kind, _ in columns]))
+
+
+def _table(parts: list[pa.Array], columns: _Columns) -> pa.Table:
+    struct = pa.concat_arrays(parts)
     arrays = {}
     for field, column, _, respell in columns:
         values = struct.field(field)
@@ -103,19 +106,22 @@ class Rows:
         """Shots and appearances, a bounded number of matches at a time."""
         choices = (self._choices[match_id] for match_id in match_ids)
         while batch := list(islice(choices, _BATCH_MATCHES)):
-            yield self._read(batch)
+            # A few at a time, so that the parsed objects are still in the processor's cache.
+            parts = [self._read(batch[start : start + 20]) for start in range(0, len(batch), 20)]
+            shots, appearances = map(list, zip(*parts, strict=True))
+            yield _table(shots, SHOT_COLUMNS), _table(appearances, APPEARANCE_COLUMNS)
 
-    def _read(self, choices: list[Choice]) -> tuple[pa.Table, pa.Table]:
+    def _read(self, choices: list[Choice]) -> tuple[pa.Array, pa.Array]:
         shots: list[Any] = []
         appearances: list[Any] = []
         for fixture, version, *_ in choices:
             assert version
-            match = self._archive.read_match(version)
+            match = self._archive.read_rows(version)
             for side in SIDES:
                 shots += distinct_shots(match, side)
                 place = {"match_id": fixture.match_id, "h_a": side}
                 appearances += [{**row, **place} for row in distinct_line_up(match, side)]
-        return _table(shots, SHOT_COLUMNS), _table(appearances, APPEARANCE_COLUMNS)
+        return _structs(shots, SHOT_COLUMNS), _structs(appearances, APPEARANCE_COLUMNS)
 
 
 def _with_team_ids(fixtures: list[Fixture]) -> list[Fixture]:

@@ -1,5 +1,6 @@
 """One run on a home: its lock, its record, and its single publish."""
 
+import gc
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -98,6 +99,9 @@ def recorded(options: Options, command: str) -> Iterator[Run]:
         yield run
         return
     console.show_logs()
+    # Loading makes millions of short-lived objects and no cycles. At the default threshold the
+    # collector takes a quarter of the time.
+    gc.set_threshold(200_000, 20, 100)
     run = Run(options, command)
     with only_one(run.home):
         if not run.home.exists:

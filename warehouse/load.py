@@ -1,6 +1,7 @@
 """Bringing `matches`, `shots` and `appearances` into line with the archive, a match at a time."""
 
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Protocol
 
 import pyarrow as pa
@@ -15,6 +16,7 @@ SCORE_TABLES = (
     "main.scoreline_comparison",
     "internal.scored",
 )
+Batch = tuple[pa.Table, pa.Table]
 
 
 class Source(Protocol):
@@ -22,7 +24,7 @@ class Source(Protocol):
     listed_seasons: list[tuple[str, int]]
 
     def matches(self) -> pa.Table: ...
-    def batches(self, match_ids: Iterable[int]) -> Iterator[tuple[pa.Table, pa.Table]]: ...
+    def batches(self, match_ids: Iterable[int]) -> Iterator[Batch]: ...
 
 
 def load(db: Connection, source: Source, *, afresh: bool) -> int:
@@ -50,11 +52,21 @@ def load(db: Connection, source: Source, *, afresh: bool) -> int:
         "select match_id from incoming semi join changed using (match_id) "
         "where archive_file is not null order by league, season, match_id"
     ).fetchall()
-    for shots, appearances in source.batches(match_id for (match_id,) in due):
-        db.register("new_shots", shots).register("new_appearances", appearances)
-        db.execute(_INSERT_ROWS)
+    with schema.transaction(db):
+        for shots, appearances in _read_ahead(source.batches(match_id for (match_id,) in due)):
+            db.register("new_shots", shots).register("new_appearances", appearances)
+            db.execute(_INSERT_ROWS)
     schema.refresh(db, (*_BY_MATCH, *SCORE_TABLES))
     return len(due)
+
+
+def _read_ahead(batches: Iterator[Batch]) -> Iterator[Batch]:
+    """Python parses the next batch while DuckDB stores this one."""
+    with ThreadPoolExecutor(1) as reader:
+        coming = reader.submit(next, batches, None)
+        while batch := coming.result():
+            coming = reader.submit(next, batches, None)
+            yield batch
 
 
 def _stage(db: Connection, source: Source) -> None:

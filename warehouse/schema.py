@@ -2,13 +2,16 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from graphlib import TopologicalSorter
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
+
+import duckdb
 
 from warehouse import dictionary
 from warehouse.reading import Connection, literal, scalar
@@ -66,13 +69,25 @@ def fingerprint() -> str:
     return hashlib.sha256("".join(parts).encode()).hexdigest()
 
 
+@contextmanager
+def transaction(db: Connection) -> Iterator[None]:
+    """For speed: many small commits would each be written to the log."""
+    db.begin()
+    try:
+        yield
+    except BaseException:
+        with suppress(duckdb.Error):
+            db.rollback()
+        raise
+    db.commit()
+
+
 def create_all(db: Connection) -> None:
     """Everything of ours, empty. What an analyst has made is not touched."""
     db.execute("create schema if not exists internal")
-    db.begin()
-    for relation in relations().values():
-        _create(db, relation)
-    db.commit()
+    with transaction(db):
+        for relation in relations().values():
+            _create(db, relation)
     set_state(db, "schema", fingerprint())
 
 

@@ -1,27 +1,39 @@
 """Writing xG and expected scorelines, for the matches whose inputs or model have changed."""
 
+from collections.abc import Callable
+from functools import cache, partial
+from typing import TYPE_CHECKING
+
 import pandas as pd
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from warehouse import schema
+from warehouse.home import staged
 from warehouse.load import SCORE_TABLES
-from warehouse.model import Floats, scorelines
+from warehouse.model import scorelines
 from warehouse.model_store import QUALITY_TABLES, Card, ModelStore
 from warehouse.reading import Connection, literal, scalar
-from warehouse.training import ATTEMPTS
+from warehouse.training import ATTEMPTS, PRODUCTION_COLUMNS, as_frame
 
-_BATCH_MATCHES = 20_000
+if TYPE_CHECKING:
+    from warehouse.model.production import FoldModels
+
+_BATCH_MATCHES = 6000
+_COLUMN_OF = {"shotbase": "xg", "blend": "blend_xg", "understat": "understat_xg"}
+_MEMO = pa.schema({"row_hash": pa.uint64(), "xg": pa.float64(), "blend_xg": pa.float64()})
+_MEMO_EVERY_SHOTS = 20_000
 
 # A match's inputs can change without it: an earlier match alters its players' foot history.
 _DUE = f"""
+    create or replace temp table attempts as
+    select {PRODUCTION_COLUMNS}, hash({PRODUCTION_COLUMNS}) as row_hash from {ATTEMPTS};
+
     create or replace temp table due as
-    with inputs as (
-        select match_id, bit_xor(hash(attempt)) as inputs_hash
-        from ({ATTEMPTS}) as attempt group by match_id
-    ),
+    with inputs as (select match_id, bit_xor(row_hash) as rows_hash from attempts group by match_id),
     wanted as (
         select match_id, home_goals, away_goals, {{model}} as model_id,
-            hash(inputs_hash, home_goals, away_goals) as inputs_hash
+            hash(rows_hash, home_goals, away_goals) as inputs_hash
         from main.matches semi join main.shots using (match_id) left join inputs using (match_id)
     )
     select *, (row_number() over (order by match_id) - 1) // {_BATCH_MATCHES} as batch
@@ -34,6 +46,25 @@ def score(db: Connection, store: ModelStore, card: Card) -> None:
     batches = scalar(db, "select count(distinct batch) from due")
     if not batches:
         return
+    _clear_due(db)
+    # What this model gave before for the very same inputs. It spares a rebuild most of its work.
+    memo = store.folder / card.model_id / "memo.parquet"
+    try:
+        db.register("memo", pq.ParquetFile(memo, page_checksum_verification=True).read())
+    except (OSError, pa.ArrowException):
+        db.register("memo", _MEMO.empty_table())
+    load = cache(partial(store.load, card.model_id))
+    with schema.transaction(db):
+        predicted = sum(_score_batch(db, batch, load, card) for batch in range(batches))
+    if predicted >= _MEMO_EVERY_SHOTS:
+        values = db.sql("select row_hash, xg, blend_xg from attempts join shot_xg using (shot_id)")
+        with staged(memo) as draft:
+            pq.write_table(values.to_arrow_table(), draft, write_page_checksum=True)
+    db.execute("drop table attempts")
+    schema.refresh(db, SCORE_TABLES)
+
+
+def _clear_due(db: Connection) -> None:
     keeps_some = scalar(db, "select count(*) from internal.scored anti join due using (match_id)")
     for table in SCORE_TABLES:
         if keeps_some:
@@ -41,30 +72,33 @@ def score(db: Connection, store: ModelStore, card: Card) -> None:
         else:
             schema.replace_rows(db, table, [])
     db.execute("checkpoint")  # so that the old rows' blocks are used again
-    models = {name: store.load(card.model_id, name) for name in ("shotbase", "blend")}
-    for batch in range(batches):
-        due = f"from due where batch = {batch}"
-        matches = db.execute(f"{due} order by match_id").df()
-        shots = db.execute(
-            f"from ({ATTEMPTS}) semi join ({due}) using (match_id) order by shot_id"
-        ).df()
-        xg = {name: model.predict(shots) for name, model in models.items()}
-        values = {"xg": xg["shotbase"], "blend_xg": xg["blend"], "model_id": card.model_id}
-        schema.insert(db, "main.shot_xg", shots[["shot_id", "match_id"]].assign(**values))
-        _write_scorelines(
-            db, matches, shots, xg | {"understat": shots["understat_xg"].to_numpy()}, card
-        )
-        schema.insert(db, "internal.scored", matches[["match_id", "inputs_hash", "model_id"]])
-    schema.refresh(db, SCORE_TABLES)
+
+
+def _score_batch(
+    db: Connection, batch: int, load: Callable[[str], "FoldModels"], card: Card
+) -> int:
+    """Returns how many shots the models had to predict."""
+    due = f"from due where batch = {batch}"
+    matches = db.execute(f"{due} order by match_id").df()
+    shots = as_frame(
+        db, f"from attempts semi join ({due}) using (match_id) left join memo using (row_hash)"
+    )
+    is_new = shots["xg"].isna()
+    for name in ("shotbase", "blend") if is_new.any() else ():
+        shots.loc[is_new, _COLUMN_OF[name]] = load(name).predict(shots[is_new])
+    values = shots[["shot_id", "match_id", "xg", "blend_xg"]]
+    schema.insert(db, "main.shot_xg", values.assign(model_id=card.model_id))
+    _write_scorelines(db, matches, shots, card.own_goal_rate)
+    schema.insert(db, "internal.scored", matches[["match_id", "inputs_hash", "model_id"]])
+    return int(is_new.sum())
 
 
 def _write_scorelines(
-    db: Connection, matches: pd.DataFrame, shots: pd.DataFrame, xg: dict[str, Floats], card: Card
+    db: Connection, matches: pd.DataFrame, shots: pd.DataFrame, own_goal_rate: float
 ) -> None:
-    for source, values in xg.items():
-        made = scorelines.from_shots(
-            matches["match_id"].to_numpy(), shots, values, card.own_goal_rate
-        )
+    match_ids = matches["match_id"].to_numpy()
+    for source, column in _COLUMN_OF.items():
+        made = scorelines.from_shots(match_ids, shots, shots[column].to_numpy(), own_goal_rate)
         schema.insert(db, "main.scoreline_comparison", made.summary.assign(xg_source=source))
         if source == "shotbase":
             grid = made.grid(matches["home_goals"].to_numpy(), matches["away_goals"].to_numpy())
@@ -73,6 +107,6 @@ def _write_scorelines(
 
 def write_model_tables(db: Connection, store: ModelStore) -> None:
     card = store.current()
-    quality = store.quality(card) if card else dict.fromkeys(QUALITY_TABLES, ())
+    quality = store.quality(card) if card else {table: [] for table in QUALITY_TABLES}
     for table, rows in [("models", store.rows()), *quality.items()]:
         schema.replace_rows(db, f"main.{table}", pa.Table.from_pylist(rows))

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import pandas as pd
 
 from warehouse.errors import TooFewShotsError
-from warehouse.model import splits
+from warehouse.model import inputs, splits
 from warehouse.model_store import Card, ModelStore
 from warehouse.progress import Tracker
 from warehouse.reading import Connection, scalar
@@ -15,8 +15,9 @@ from warehouse.reading import Connection, scalar
 log = logging.getLogger(__name__)
 
 STALE_GROWTH = 0.10
-ATTEMPTS = (
-    "select f.*, s.understat_xg from main.shot_features as f join main.shots as s using (shot_id)"
+ATTEMPTS = "main.shot_features join (select shot_id, understat_xg from main.shots) using (shot_id)"
+PRODUCTION_COLUMNS = ", ".join(
+    ("shot_id", "match_id", "chain_id", "is_goal", "is_penalty", *inputs.BLEND)
 )
 _RELIABLE = "match_id in (select match_id from main.matches where is_reliable)"
 
@@ -37,9 +38,15 @@ _FINISHED_SEASON = """
 """
 
 
-def reliable_attempts(db: Connection) -> pd.DataFrame:
+def as_frame(db: Connection, attempts: str) -> pd.DataFrame:
+    """In order of play. Categories take a fraction of the time and memory of text."""
+    table = db.sql(f"{attempts} order by shot_id")
+    return table.to_arrow_table().to_pandas(strings_to_categorical=True)
+
+
+def reliable_attempts(db: Connection, columns: str = PRODUCTION_COLUMNS) -> pd.DataFrame:
     """A faulty match would teach, and test, the wrong scoring rate."""
-    shots = db.execute(f"from ({ATTEMPTS}) where {_RELIABLE} order by shot_id").df()
+    shots = as_frame(db, f"select {columns} from {ATTEMPTS} where {_RELIABLE}")
     if len(shots) < splits.MIN_ATTEMPTS:
         raise TooFewShotsError(
             f"Fitting xG needs {splits.MIN_ATTEMPTS:,} attempts from complete matches, and there "
@@ -64,7 +71,7 @@ def why_stale(db: Connection, card: Card) -> str | None:
 
 def train(db: Connection, store: ModelStore, track: Tracker) -> Card:
     shots, finished = reliable_attempts(db), finished_season(db)
-    from warehouse.model import inputs, production, trees  # slow to import
+    from warehouse.model import production, trees  # slow to import
 
     holdout = splits.by_season(shots, finished)
     if not holdout:

@@ -37,7 +37,9 @@ def _parse(text: str, day_first: bool) -> datetime:
         days = float(text.replace(",", ".")) + 0.5 * text.isdigit()
         return datetime(1899, 12, 30) + timedelta(minutes=round(days * 1440))
     with suppress(ValueError, OverflowError):
-        one, other = (parser.parse(text, d, dayfirst=day_first, ignoretz=True) for d in _DEFAULTS)
+        one, other = (
+            parser.parse(text, default=d, dayfirst=day_first, ignoretz=True) for d in _DEFAULTS
+        )
         if one == other:  # or else a part of the date came from the default
             return one
     raise ValueError(f"{text!r} is not a date")

@@ -1,12 +1,12 @@
 """The `matches`, `shots` and `appearances` files of `shotbase export`, as the source's payloads."""
 
 import json
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+import pyarrow.compute as pc
 from pydantic import TypeAdapter
 
 from etl import payloads
@@ -43,22 +43,16 @@ def relation_of(names: Iterable[str]) -> str | None:
 
 def without_guards(table: Table) -> Table:
     """Takes off the apostrophe that kept a name from being a formula in CSV."""
-    guarded = re.compile(r"^'(?='*[=+\-@\t\r])")
-    columns = [
-        [guarded.sub("", v) if v[:1] == "'" else v for v in column] for column in table.columns
-    ]
-    return replace(table, columns=[*columns])
-
-
-def _records(table: Table) -> Iterator[dict[str, str]]:
-    return (dict(zip(table.names, row, strict=True)) for row in zip(*table.columns, strict=True))
+    guarded = r"^'('*[=+\-@\t\r])"
+    columns = [pc.replace_substring_regex(column, guarded, r"\1") for column in table.columns]
+    return replace(table, columns=columns)
 
 
 def read_matches(table: Table) -> Found:
     leagues = table.convert(table.names.index("league"), real_league)
     seasons = table.convert(table.names.index("season"), int)
     lists: dict[tuple[str, int], dict[str, Any]] = defaultdict(lambda: {"dates": [], "teams": {}})
-    for league, season, row in zip(leagues, seasons, _records(table), strict=True):
+    for league, season, row in zip(leagues, seasons, table.records(), strict=True):
         is_played = row["is_played"].lower() == "true"
         if not is_played or row["understat_home_xg"]:  # the rest were known only by their shots
             _add_listing(lists[league, season], row, is_played)
@@ -88,16 +82,16 @@ def _add_listing(content: dict[str, Any], row: dict[str, str], is_played: bool) 
 
 
 def read_shots_with(shots: Table, matches: Table, appearances: Table | None) -> Found:
-    by_id = {row["match_id"]: row for row in _records(matches)}
-    own = dict(zip(shots.names, shots.columns, strict=True))
-    if unknown := set(own["match_id"]) - by_id.keys():
-        raise RefusedError(f"match {min(unknown)} is not in the export's matches file")
+    own, theirs = (dict(zip(t.names, t.columns, strict=True)) for t in (shots, matches))
+    match_rows = pc.index_in(own["match_id"], theirs["match_id"])
+    if match_rows.null_count:
+        row, column = match_rows.is_null().index(True).as_py(), shots.names.index("match_id")
+        raise shots.refusal(row, column, "this match is not in the export's matches file")
     columns = {field: own[column] for field, column, _, _ in SHOT_COLUMNS}
-    for field, column in _FROM_MATCHES.items():
-        columns[field] = [by_id[match_id][column] for match_id in own["match_id"]]
+    columns |= {field: theirs[column].take(match_rows) for field, column in _FROM_MATCHES.items()}
     table = replace(shots, names=[*columns], columns=[*columns.values()], ends_abruptly=False)
     line_ups: dict[str, Any] = defaultdict(lambda: {"h": {}, "a": {}})
-    for row in _records(appearances) if appearances else ():
+    for row in appearances.records() if appearances else ():
         entry = {field: row[column] for field, column, _, _ in APPEARANCE_COLUMNS}
         entry |= {"id": row["player_id"], "team_id": row["team_id"]}
         line_ups[row["match_id"]][_SIDES.get(row["side"], "h")][row["player_id"]] = entry

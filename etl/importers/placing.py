@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
-from html import unescape
 from pathlib import Path
 from typing import TypeVar
 
@@ -11,6 +10,7 @@ from etl.archive import Archive
 from etl.choice import all_listed
 from etl.fixtures import Fixture
 from etl.importers.found import FoundList, FoundMatch, RefusedError
+from etl.payloads import clean_name
 from etl.scope import LEAGUE_BY_ID, league_slug
 
 _LEAGUE = r"(?<![a-z])(epl|la[ _-]?liga|bundesliga|serie[ _-]?a|ligue[ _-]?1|rfpl)(?![a-z])"
@@ -61,7 +61,7 @@ class Known:
 
     def place_list(self, found: FoundList, given: Hint, named: Hint) -> tuple[str, int]:
         ids = [entry["id"] for entry in found.parsed["dates"]]
-        clubs = {unescape(entry["h"]["title"]) for entry in found.parsed["dates"]}
+        clubs = {clean_name(entry["h"]["title"]) for entry in found.parsed["dates"]}
         league = found.league or given.league or self._league_of_matches(ids) or named.league
         league = league or self._league_of_clubs(clubs)
         seasons = {self._fixtures[i].season for i in ids if i in self._fixtures}

@@ -79,7 +79,7 @@ def _table(path: Path) -> Table:
     text = files.decode(content)
     if "\0" in text:
         raise RefusedError("the encoding is not UTF-8, or the file is damaged: it has NUL bytes")
-    return tables.from_text(text, _header(text[:_START_BYTES]))
+    return tables.from_text(content, _header(text[:_START_BYTES]))
 
 
 def _exported(path: Path) -> Table:

@@ -1,5 +1,6 @@
 """A table with one shot a row, as the source's match payloads."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -125,14 +126,14 @@ def _find_columns(table: Table, season: int | None) -> dict[str, int]:
 
 
 def _is_row_number(table: Table, place: int) -> bool:
-    values = [value.strip() for value in table.columns[place]]
+    values = [value.strip() for value in table.columns[place].to_pylist()]
     return any(values == [*map(str, range(start, start + len(values)))] for start in (0, 1))
 
 
 def _refuse_if_cut(table: Table, places: dict[str, int]) -> None:
     last = len(table.names) - 1
     if table.ends_abruptly and places["lastAction"] == last:
-        value = table.columns[last][-1].strip()
+        value = table.columns[last][-1].as_py().strip()
         if value not in LAST_ACTIONS and any(known.startswith(value) for known in LAST_ACTIONS):
             raise table.refusal(-1, last, f"the file is cut off at {value!r}")
 
@@ -145,19 +146,19 @@ def _refuse_if_altered(table: Table, places: dict[str, int], columns: dict[str, 
     if median(attempts) < 0.5:
         cause = "most shots are in their own half, so the coordinates are flipped or rescaled"
         raise table.refusal(0, places["X"], cause)
-    if {*table.columns[places["lastAction"]]} <= MISSING - {"None"}:
+    if {*table.distinct(places["lastAction"])} <= MISSING - {"None"}:
         raise table.refusal(0, places["lastAction"], "the column is empty, and the model needs it")
 
 
 def _reader(field: str, table: Table, places: dict[str, int]) -> Callable[[str], Any]:
     # X is always a fraction, so it shows which mark this file uses for decimals.
-    decimal = "," if "," in "".join(table.columns[places["X"]][:1000]) else "."
+    decimal = "," if "," in "".join(table.columns[places["X"]][:1000].to_pylist()) else "."
     if field in _WHOLE_NUMBERS:
         return lambda text: _whole_number(text, decimal)
     if field in ("X", "Y", "xG"):
         return lambda text: _fraction(text, field)
     if field == "date":
-        return date_reader(table.columns[places[field]])
+        return date_reader(table.distinct(places[field]))
     if field == "season":
         return lambda text: parse_season(
             text.replace("-", "/") if text[4:5] in ("/", "-") else str(_whole_number(text, decimal))
@@ -202,6 +203,8 @@ def _whole_number(text: str, decimal: str) -> int:
 
 def _fraction(text: str, field: str) -> float:
     number = _number(text.replace(",", "."))
+    if not math.isfinite(number):
+        raise ValueError(f"{text!r} is not a number")
     if not 0 <= number <= 1:
         hint = "" if field == "xG" else " of the pitch. The coordinates look rescaled"
         raise ValueError(f"{text} is not a fraction from 0 to 1{hint}")

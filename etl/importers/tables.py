@@ -3,10 +3,12 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 from typing import Any, TypeVar
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -18,6 +20,8 @@ MAX_ROWS = 2_000_000
 MISSING = frozenset(
     ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "<NA>", "null", "NULL", "None", r"\N"]
 )
+_TEXT = pa.large_string()
+_ROWS_AT_ONCE = 256
 _TITLE_LINES = 30
 _DELIMITERS = ",;\t|"
 
@@ -30,7 +34,8 @@ def fold(name: str) -> str:
 @dataclass
 class Table:
     names: list[str]
-    columns: list[Sequence[str]]
+    columns: list[pa.Array]
+    """Arrow, because millions of Python strings are slow and take ten times the memory."""
     places: Sequence[int]
     unit: str = "line"
     ends_abruptly: bool = False
@@ -40,15 +45,23 @@ class Table:
         name = self.names[column].strip()
         return RefusedError(f"{self.unit} {self.places[row]}, column {name!r}: {cause}")
 
+    def distinct(self, column: int) -> list[str]:
+        return [value.strip() for value in self.columns[column].unique().to_pylist()]
+
     def convert(self, column: int, read: Callable[[str], T]) -> list[T]:
         """Each distinct value is read once. A ValueError's message becomes the refusal's cause."""
-        values, meanings = self.columns[column], {}
-        for value in dict.fromkeys(values):
+        coded, meanings = self.columns[column].dictionary_encode(), []
+        for value in coded.dictionary.to_pylist():
             try:
-                meanings[value] = read(value.strip())
+                meanings.append(read(value.strip()))
             except ValueError as error:
-                raise self.refusal(values.index(value), column, str(error)) from None
-        return list(map(meanings.__getitem__, values))
+                row = self.columns[column].index(value).as_py()
+                raise self.refusal(row, column, str(error)) from None
+        return list(map(meanings.__getitem__, coded.indices.to_numpy().tolist()))
+
+    def records(self) -> Iterator[dict[str, str]]:
+        for batch in pa.table(self.columns, self.names).to_batches(_ROWS_AT_ONCE):
+            yield from batch.to_pylist()
 
 
 @dataclass(frozen=True)
@@ -73,33 +86,43 @@ def find_header(start: str, score: Callable[[list[str]], int]) -> Header:
     return max(candidates, key=lambda header: score(header.names))
 
 
-def from_text(text: str, header: Header) -> Table:
-    lines = io.StringIO(text, newline="")
+def from_text(content: bytes, header: Header) -> Table:
+    """`content` is known to be UTF-8."""
+    lines = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", newline="")
     for _ in range(header.line):
         lines.readline()
     reader = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True, strict=True)
-    rows, places = [], []
+    places: list[int] = []
+
+    def rows(names: list[str]) -> Iterator[list[str]]:
+        width = len(names)
+        for row in reader:
+            if row[:width] == names or not (row and (row[0].strip() or "".join(row).strip())):
+                continue  # the header again where two files were joined, or an empty row
+            places.append(line := header.line + reader.line_num)
+            if len(row) == width:
+                yield row
+            elif len(row) > width and not "".join(row[width:]).strip():
+                yield row[:width]
+            else:
+                hint = ". Is the file cut off?" if len(row) < width else ""
+                raise RefusedError(f"line {line} has {len(row)} values for {width} columns{hint}")
+
+    chunks = [pa.array([], _TEXT)]
     try:
         names = next(reader)
         while not names[-1].strip():
             names.pop()
-        width = len(names)
-        for row in reader:
-            if not any(map(str.strip, row)) or row[1:width] == names[1:]:
-                continue  # empty, or the header again where two files were joined
-            places.append(header.line + reader.line_num)
-            if len(row) < width or any(map(str.strip, row[width:])):
-                hint = ". Is the file cut off?" if len(row) < width else ""
-                raise RefusedError(
-                    f"line {places[-1]} has {len(row)} values for {width} columns{hint}"
-                )
-            rows.append(row)
-            _check_size(len(rows))
+        cells = chain.from_iterable(rows(names))
+        while chunk := list(islice(cells, _ROWS_AT_ONCE * len(names))):
+            chunks.append(pa.array(chunk, _TEXT))
+            _check_size(len(places))
     except csv.Error as error:
         line = header.line + reader.line_num
         raise RefusedError(f"line {line}: the quoting is broken or cut off ({error})") from None
-    columns: list[Sequence[str]] = [*zip(*rows, strict=False)][:width] or [()] * width
-    return Table(names, columns, places, ends_abruptly=not text.endswith(("\n", "\r", '"')))
+    flat, firsts = pa.concat_arrays(chunks), np.arange(len(places)) * len(names)
+    columns = [flat.take(firsts + place) for place in range(len(names))]
+    return Table(names, columns, places, ends_abruptly=not content.endswith((b"\n", b"\r", b'"')))
 
 
 def parquet_names(content: bytes) -> list[str]:
@@ -120,7 +143,7 @@ def from_parquet(content: bytes) -> Table:
         table = file.read()
     except (pa.ArrowException, OSError) as error:
         raise RefusedError(f"the Parquet file is damaged ({error})") from None
-    columns: list[Sequence[str]] = [_as_text(column.to_pylist()) for column in table.columns]
+    columns = [_as_text(column.to_pylist()) for column in table.columns]
     return Table(table.column_names, columns, range(1, len(table) + 1), "row")
 
 
@@ -130,13 +153,12 @@ def from_records(records: list[Any]) -> Table:
         if not isinstance(record, dict):
             raise RefusedError(f"item {number} is not an object")
     names = list(dict.fromkeys(name for record in records for name in record))
-    columns: list[Sequence[str]] = [_as_text([r.get(name) for r in records]) for name in names]
+    columns = [_as_text([r.get(name) for r in records]) for name in names]
     return Table(names, columns, range(1, len(records) + 1), "item")
 
 
-def _as_text(values: list[Any]) -> list[str]:
-    shared: dict[str, str] = {}  # most columns repeat a few values
-    return [shared.setdefault(text := "" if v is None else str(v), text) for v in values]
+def _as_text(values: list[Any]) -> pa.Array:
+    return pa.array(["" if value is None else str(value) for value in values], _TEXT)
 
 
 def _check_size(rows: int) -> None:

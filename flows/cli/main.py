@@ -1,5 +1,6 @@
 """The entry point: the list of commands, and how each ends."""
 
+import io
 import os
 import signal
 import sys
@@ -84,4 +85,6 @@ def _start(
 def main() -> None:
     # So that a service manager's stop cleans up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # cron's locale may be ASCII, and names are not
     app(prog_name="shotbase")

@@ -21,26 +21,25 @@ GRID_SIZE = 16
 class Settings:
     """Chosen on 2015/16 to 2018/19 by `benchmarks/tune_ratings.py`. Spreads are in log goals."""
 
-    xg_weight: float = 0.7
+    xg_weight: float = 0.65
     noise: float = 0.45
     """The variance of a side's mix of xG and goals, as a share of a Poisson count's."""
-    noise_correlation: float = -0.3
+    noise_correlation: float = -0.4
     """Between the two sides: a good day for one is a bad day for the other."""
-    largest_surprise: float = 3.0
-    daily_drift: float = 0.0035
-    level_drift: float = 0.002
+    largest_surprise: float = 2.5
+    daily_drift: float = 0.0025
+    level_drift: float = 0.001
     home_drift: float = 0.001
-    summer_drift: float = 0.1
-    summer_keep: float = 0.98
-    skill_correlation: float = 0.6
+    summer_drift: float = 0.12
+    skill_correlation: float = 0.7
     """Between a club's attack and its defence."""
     promoted_attack: float = -0.22
     promoted_defence: float = -0.13
-    promoted_spread: float = 0.17
+    promoted_spread: float = 0.2
     first_spread: float = 0.25
-    sharpening: float = 1.1
+    sharpening: float = 1.07
     """Goals separate clubs a little more than xG does."""
-    goals_per_mix: float = 1.0
+    goals_per_mix: float = 1.03
     low_score_rho: float = -0.06
 
 
@@ -80,9 +79,6 @@ class _League:
         ratings -= average
         self.mean[0] += average[0] - average[1]
         years = season - self.season
-        keep = np.r_[1, 1, np.full(ratings.size, settings.summer_keep**years)]
-        self.mean *= keep
-        self.covariance *= np.outer(keep, keep)
         self.covariance[2:, 2:] += years * self._per_club(settings.summer_drift, len(ratings))
         self.knows_last_season = years == 1
         self.season = season

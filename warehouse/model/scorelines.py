@@ -25,13 +25,13 @@ def poisson(rates: Floats, size: int) -> Floats:
 def goal_distribution(chances: Floats, own_goal_rate: float) -> Floats:
     """For each row of chances (padded with zeros), the probability of 0, 1, 2... goals."""
     rows, trials = chances.shape
-    goals = np.zeros((rows, trials + _MOST_OWN_GOALS + 1))
-    goals[:, : _MOST_OWN_GOALS + 1] = poisson(np.array(own_goal_rate), _MOST_OWN_GOALS + 1)
-    for chance in chances.T[:, :, None]:
-        scored = goals[:, :-1] * chance
-        goals *= 1 - chance
-        goals[:, 1:] += scored
-    return goals
+    goals = np.zeros((trials + _MOST_OWN_GOALS + 1, rows))
+    goals[: _MOST_OWN_GOALS + 1] = poisson(np.array([own_goal_rate]), _MOST_OWN_GOALS + 1).T
+    for reach, chance in enumerate(chances.T.copy(), _MOST_OWN_GOALS + 1):
+        scored = goals[:reach] * chance
+        goals[:reach] *= 1 - chance
+        goals[1 : reach + 1] += scored
+    return goals.T
 
 
 def _total(values: Floats) -> Floats:

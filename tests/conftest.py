@@ -1,0 +1,77 @@
+import os
+import shutil
+from datetime import date
+
+import pytest
+from hypothesis import settings
+
+from flows.prefect_api import set_quiet_defaults
+
+set_quiet_defaults()
+# Read when Prefect is first imported, so that no profile of the user's applies.
+os.environ["PREFECT_PROFILES_PATH"] = os.devnull + "-none"
+settings.register_profile(
+    "shotbase", derandomize=True, deadline=None, max_examples=60, database=None
+)
+settings.load_profile("shotbase")
+
+from etl.simulation import SimulatedLeague  # noqa: E402
+from flows.prefect_api import prefect_api  # noqa: E402
+from tests.helpers import FaultySite, run_flow  # noqa: E402
+from warehouse.home import Home  # noqa: E402
+
+TODAY = date(2022, 3, 1)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def isolated(tmp_path_factory):
+    """Nothing here may see the user's own home, settings or Prefect server."""
+    root = tmp_path_factory.mktemp("user")
+    for name in list(os.environ):
+        if name.startswith(("SHOTBASE_", "PREFECT_API")) and name != "SHOTBASE_SHARED":
+            del os.environ[name]
+    os.environ.update(SHOTBASE_HOME=str(root / "home"), NO_PROXY="127.0.0.1,localhost")
+    # Test workers share the cores, and OpenMP threads that spin against each other crawl.
+    os.environ.update(OMP_WAIT_POLICY="passive")
+
+
+@pytest.fixture(scope="session")
+def prefect_url(tmp_path_factory, isolated):
+    with prefect_api(Home(tmp_path_factory.mktemp("prefect"))) as origin:
+        yield f"{origin}/api"
+
+
+@pytest.fixture
+def home(tmp_path):
+    # A quote and brackets, because paths end up in SQL and near glob patterns.
+    return Home(tmp_path / "analyst's [home]")
+
+
+@pytest.fixture
+def site(prefect_url):
+    """Four clubs, so twelve matches a season. The 2021 season is eight matches old."""
+    made = FaultySite([SimulatedLeague("EPL", clubs=4)], range(2020, 2023), date(2022, 1, 1))
+    with made.served() as made.url:
+        yield made
+
+
+@pytest.fixture(scope="session")
+def big_site(prefect_url):
+    """Enough for a model, with the last season in progress."""
+    made = FaultySite([SimulatedLeague("EPL")], range(2019, 2022), TODAY)
+    with made.served() as made.url:
+        yield made
+
+
+@pytest.fixture(scope="session")
+def modelled(big_site, tmp_path_factory):
+    """A home after one whole run. Read it only; `modelled_copy` is for changing."""
+    made = Home(tmp_path_factory.mktemp("modelled"))
+    run_flow("nightly", made, big_site, seasons="2019-2021")
+    return Home(made.path)
+
+
+@pytest.fixture
+def modelled_copy(modelled, home):
+    shutil.copytree(modelled.path, home.path)
+    return Home(home.path)

@@ -1,0 +1,115 @@
+"""Made-up data, a site that can misbehave, and short ways to run and query the product."""
+
+import gzip
+import json
+import os
+import subprocess
+import sys
+import time
+from importlib import import_module
+from pathlib import Path
+
+from typer.testing import CliRunner
+
+import warehouse
+from etl.simulated_site import SimulatedSite
+from flows.cli.main import app
+from flows.options import Options
+from warehouse import schema
+
+ROOT = Path(__file__).parents[1]
+COMMAND = [sys.executable, "-c", "from flows.cli.main import main; main()"]
+HOLDING_PAGE = b"<html><title>Sorry</title><body><h1>Back after the weekend</h1></body></html>"
+
+
+class FaultySite(SimulatedSite):
+    """`fault(path, payload)` may return another payload, or (status, body), or None for no fault."""
+
+    url = ""
+
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        self.asked = []
+        self.fault = lambda path, payload: None
+
+    def reply(self, path):
+        self.asked.append(path)
+        payload = self.payload(path)
+        answer = self.fault(path, payload) or payload or (404, b"Not found")
+        status, body = answer if isinstance(answer, tuple) else (200, json.dumps(answer).encode())
+        return status, gzip.compress(body, 1)
+
+    def take_match_requests(self):
+        asked, self.asked = self.asked, []
+        return [int(path.rpartition("/")[2]) for path in asked if "Match" in path]
+
+    def match_ids(self, season):
+        return [
+            int(i) for i, (_, fixture) in self.fixtures.items() if fixture["season"] == str(season)
+        ]
+
+
+def run_flow(name, home, site=None, **options):
+    if site:
+        usual = {"leagues": "EPL", "seasons": "2020", "base_url": site.url, "rate": 0}
+        options = usual | {"today": site.today} | options
+    getattr(import_module(f"flows.{name}"), name)(Options(home=home.path, **options))
+
+
+def cli(*arguments, home=None, **more):
+    words = [*map(str, arguments), *(["--home", str(home.path)] if home else [])]
+    return CliRunner().invoke(app, words, catch_exceptions=False, **more)
+
+
+def start(*arguments, home, env=None, **more):
+    """The real command, in a process of its own."""
+    return subprocess.Popen(
+        [*COMMAND, *map(str, arguments), "--home", home.path],
+        env=os.environ | (env or {}),
+        **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | more,
+    )
+
+
+def wait_for(condition, seconds=180):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+    return result
+
+
+def rows(home, query):
+    with warehouse.connect(home.path) as db:
+        return db.execute(query).fetchall()
+
+
+def value(home, query):
+    return rows(home, query)[0][0]
+
+
+def contents(home, *relations):
+    """A count and checksum of each relation; by default, of every public table but `runs`."""
+    tables = [
+        r.short_name for r in schema.relations().values() if r.is_public and r.kind == "table"
+    ]
+    with warehouse.connect(home.path) as db:
+        return {
+            name: db.execute(f"select count(*), sum(hash(t)) from {name} as t").fetchall()
+            for name in relations or set(tables) - {"runs"}
+        }
+
+
+def shot(**changes):
+    """One valid shot in the source's form."""
+    return {
+        "id": "1", "minute": "10", "result": "MissedShots", "X": "0.9", "Y": "0.5", "xG": "0.1",
+        "player": "Ada Quill", "h_a": "h", "player_id": "7", "situation": "OpenPlay",
+        "season": "2020", "shotType": "RightFoot", "match_id": "50", "h_team": "Northby",
+        "a_team": "Southby", "h_goals": "0", "a_goals": "0", "date": "2020-09-19 15:00:00",
+        "player_assisted": None, "lastAction": "Pass",
+    } | {name: str(given) for name, given in changes.items()}  # fmt: skip
+
+
+def match_of(*shots):
+    sides = {side: [one for one in shots if one["h_a"] == side] for side in "ha"}
+    return {"shots": sides, "rosters": {"h": [], "a": []}}

@@ -1,0 +1,205 @@
+from datetime import date
+
+import duckdb
+import pytest
+
+from warehouse import WarehouseError
+from warehouse.publish import check
+
+REVERSED = {"home_team": "Southby", "home_team_id": 2, "away_team": "Northby", "away_team_id": 1}
+
+
+@pytest.fixture
+def season(given):
+    given.add("matches", home_goals=2, home_ppda=8.5, away_deep_completions=3)
+    given.add(
+        "matches", match_id=2, match_date="2020-10-01", home_goals=1, away_goals=1, **REVERSED
+    )
+    given.add("matches", match_id=3, match_date="2020-11-01", away_goals=1)
+    given.add("matches", match_id=4, is_played=False, home_goals=None, away_goals=None)
+    given.add("internal.scored", match_id=1, inputs_hash=0, model_id="m")
+    for source, xg in (("shotbase", 1.5), ("understat", 1.7)):
+        given.add(
+            "scoreline_comparison", match_id=1, xg_source=source, home_xg=xg, away_xg=0.5,
+            home_xg_sum=1.6, away_xg_sum=0.5, home_npxg=0.7, away_npxg=0.5, home_win_prob=0.6,
+            draw_prob=0.3, away_win_prob=0.1, likeliest_home_goals=1, likeliest_away_goals=0,
+        )  # fmt: skip
+    return given
+
+
+def test_expected_scorelines(season):
+    query = "select match_id, home_xpts, away_xpts, understat_home_xg from expected_scorelines"
+    assert season.rows(query) == [(1, 2.1, 0.6, 1.7)]
+
+
+def test_team_matches_and_form(season):
+    assert season.rows("""
+        select side, points, xg_for, npxg_for, ppda, opponent_deep_completions, form_points, form_xg_for
+        from team_matches where team = 'Northby' order by match_date
+    """) == [
+        ("home", 3, 1.5, 0.7, 8.5, 3, None, None),
+        ("away", 1, None, None, None, None, 3, 1.5),
+        ("home", 0, None, None, None, None, 2, 1.5),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "table"),
+    [
+        ("", [(1, "Northby", 3, 4, 1, 2.1), (2, "Southby", 3, 4, -1, 0.6)]),
+        (
+            ", from_date := '2020-10-01'",
+            [(1, "Southby", 2, 4, 1, None), (2, "Northby", 2, 1, -1, None)],
+        ),
+        (
+            ", to_date := date '2020-09-01'",
+            [(1, "Northby", 1, 3, 2, 2.1), (2, "Southby", 1, 0, -2, 0.6)],
+        ),
+        (", venue := 'away'", [(1, "Southby", 2, 3, -1, 0.6), (2, "Northby", 1, 1, 0, None)]),
+    ],
+)
+def test_league_table(season, arguments, table):
+    columns = "position, team, played, points, goal_difference, xpts"
+    assert season.rows(f"select {columns} from league_table('EPL', 2020{arguments})") == table
+
+
+def test_league_tables_and_a_wrong_venue(season):
+    assert season.rows("from league_tables") == season.rows("from league_table('epl', 2020)")
+    with pytest.raises(duckdb.Error, match="venue is"):
+        season.rows("from league_table('EPL', 2020, venue := 'neutral')")
+
+
+def test_player_seasons(given):
+    given.add("matches")
+    given.add("appearances", minutes=45)
+    given.add("appearances", player_id=8, player="Bo")
+    given.shot(0.5, result="goal", assister="Bo")
+    given.shot(0.8, result="goal", situation="penalty")
+    given.shot(result="own_goal")
+    assert given.rows("""
+        select player, minutes, attempts, goals, xg, npxg, xg_assisted, assists, xg_per_90,
+            goals_over_xg, goals_over_xg_high
+        from player_seasons order by player
+    """) == [
+        ("Ada", 45, 2, 2, 1.3, 0.5, 0, 0, 2.6, 0.7, round(0.7 + 1.96 * 0.41**0.5, 4)),
+        ("Bo", 90, 0, 0, 0, 0, 0.5, 1, 0, 0, 0),
+    ]
+
+
+def test_rates_are_null_when_a_line_up_or_an_xg_is_missing(given):
+    given.add("matches")
+    given.add("matches", match_id=2)
+    given.add("appearances")
+    given.shot(0.5)
+    given.shot(match_id=2)
+    query = "select attempts, minutes, attempts_per_90, xg from player_seasons"
+    assert given.rows(query) == [(2, None, None, None)]
+
+
+def test_assisters_are_resolved_in_the_match_then_in_the_season(given):
+    for match_id in (1, 2, 3):
+        given.add("matches", match_id=match_id)
+    given.add("appearances", player_id=20, player="Bo")
+    given.add("appearances", player_id=21, player="Bo", match_id=2)
+    given.add("appearances", player_id=22, player="Bo", side="away", team_id=2)
+    given.add("appearances", player_id=30, player="Di")
+    for match_id, name in ((1, "Bo"), (2, "Bo"), (3, "Bo"), (3, "Di")):
+        given.shot(0.1, match_id=match_id, assister=name)
+    assert given.rows("select assister_id from shot_details order by shot_id") == [
+        (20,),
+        (21,),
+        (None,),
+        (30,),
+    ]
+    assert given.rows("select count(*) from player_seasons where player = 'Bo'") == [(3,)]
+
+
+def test_splits_take_the_score_from_the_clubs_own_side(given):
+    given.add("matches")
+    given.shot(0.4, result="goal")
+    given.shot(0.1, side="away", body_part="head")
+    assert given.rows("""
+        select category, attempts_for, goals_for, xg_sum_for, attempts_against, xg_sum_against
+        from team_splits where team = 'Northby' order by split_by, category
+    """) == [
+        ("head", 0, 0, 0, 1, 0.1),
+        ("right_foot", 1, 1, 0.4, 0, 0),
+        ("leading", 0, 0, 0, 1, 0.1),
+        ("level", 1, 1, 0.4, 0, 0),
+        ("open_play", 1, 1, 0.4, 1, 0.1),
+    ]
+
+
+def test_running_xg_counts_a_chain_once(given):
+    given.add("matches")
+    given.shot(0.5)
+    given.shot(0.4, last_action="rebound")
+    given.shot(0.1, side="away")
+    query = "select home_running_xg, away_running_xg from running_xg order by shot_id"
+    assert given.rows(query) == [(0.5, 0), (0.7, 0), (0.7, 0.1)]
+
+
+def test_scoreline_summaries(given):
+    given.add("matches", away_goals=1)
+    for home, away, prob in ((0, 0, 0.1), (0, 1, 0.2), (1, 2, 0.05), (2, 0, 0.4), (2, 2, 0.25)):
+        given.add(
+            "scoreline_probabilities", match_id=1, home_goals=home, away_goals=away, prob=prob
+        )
+    assert given.rows("""
+        select both_score_prob, over_2_5_prob, under_1_5_prob, home_clean_sheet_prob,
+            away_clean_sheet_prob, real_score_prob, surprise_bits
+        from scoreline_summaries
+    """) == [(0.3, 0.3, 0.3, 0.5, 0.3, 0.2, 2)]
+
+
+def test_the_forecasts_record_leaves_out_awarded_matches(given):
+    given.add("matches", home_goals=1)
+    given.add("matches", match_id=2, away_goals=3, is_placeholder=True)
+    for match_id in (1, 2):
+        given.add(
+            "forecasts", match_id=match_id, home_win_prob=0.5, draw_prob=0.3, away_win_prob=0.2
+        )
+    assert given.rows("select matches, rps, log_loss from forecast_metrics") == [(1, 0.145, 0.6931)]
+    query = "select bin, real_rate from forecast_calibration where outcome = 'home_win'"
+    assert given.rows(query) == [(6, 1)]
+
+
+def test_coverage_and_faults(given):
+    given.add("matches")
+    given.add("matches", match_id=2, match_date="2020-10-01", data_status="no_shots")
+    given.add("matches", match_id=3, data_status="not_fetched")
+    given.add("matches", match_id=4, data_status="not_played", is_played=False)
+    given.shot()
+    assert given.rows("from coverage") == [("EPL", 2020, 4, 3, 1, 1, 1, 1, date(2020, 9, 1))]
+    assert given.rows("select match_id from faulty_matches") == [(2,)]
+    assert given.rows("select newest_match_date from freshness") == [(date(2020, 9, 1),)]
+
+
+def test_names_fold(given):
+    assert given.rows("select fold_name('Ødegaard-Šuß'), fold_name('İlkay Ñ')") == [
+        ("odegaard suss", "ilkay n")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "spoil"),
+    [
+        ("repeated_keys", lambda given: given.shot(shot_id=1)),
+        ("stray_shots", lambda given: given.shot(match_id=99)),
+        ("goals_against_score", lambda given: given.shot(result="goal")),
+        ("stray_xg", lambda given: given.shot(1.5)),
+        (
+            "grid_totals",
+            lambda g: g.add(
+                "scoreline_probabilities", match_id=1, home_goals=0, away_goals=0, prob=0.9
+            ),
+        ),
+    ],
+)
+def test_each_check_halts_on_its_own_fault(given, name, spoil):
+    given.add("matches")
+    given.shot(0.1)
+    check(given.db)
+    spoil(given)
+    with pytest.raises(WarehouseError, match=name):
+        check(given.db)

@@ -1,0 +1,62 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import poisson
+
+import warehouse
+from warehouse.forecasting import SETTINGS, match_history
+from warehouse.model import ratings
+
+
+@pytest.fixture(scope="module")
+def played(modelled):
+    with warehouse.connect(modelled.path) as db:
+        history = match_history(db)
+    return history[history["is_played"]]
+
+
+@pytest.mark.parametrize("share", [0.1, 0.5, 0.9])
+def test_later_results_change_no_earlier_forecast(played, share):
+    cut = played["day"].iloc[int(share * len(played))]
+    changed = played.copy()
+    changed.loc[changed["day"] >= cut, ["home_goals", "home_xg"]] = 6
+    moved = ratings.walk(played, SETTINGS)[0] != ratings.walk(changed, SETTINGS)[0]
+    assert not moved[played["day"] <= cut].any()
+    assert moved[played["day"] > cut].all()
+
+
+def league(*matches):
+    columns = ["day", "season", "home_id", "away_id", "home_goals", "away_goals"]
+    return pd.DataFrame(matches, columns=columns).assign(home_xg=np.nan, away_xg=np.nan)
+
+
+def test_recent_matches_count_for_more():
+    early, late = (1, 2, 3, 0), (1, 2, 0, 3)
+    rising = league((0, 2020, *late), (250, 2020, *early))
+    fading = league((0, 2020, *early), (250, 2020, *late))
+    settings = ratings.Settings(daily_drift=0.02)
+    assert (
+        ratings.walk(rising, settings)[1]["attack"][0]
+        > 0
+        > ratings.walk(fading, settings)[1]["attack"][0]
+    )
+
+
+def test_a_promoted_club_starts_as_the_underdog():
+    matches = league(
+        (0, 2020, 1, 2, 1, 1),
+        (7, 2020, 2, 1, 1, 1),
+        (400, 2021, 3, 1, None, None),
+        (401, 2021, 1, 3, None, None),
+    )
+    (as_host, hosts_guest), (guests_host, as_guest) = ratings.walk(matches, SETTINGS)[0][2:]
+    assert as_host < guests_host and as_guest < hosts_guest
+    assert as_host > as_guest
+
+
+def test_the_low_score_correction_adds_draws_and_keeps_the_total():
+    grid = ratings.score_grids(np.array([[1.5, 1.1]]), SETTINGS)[0]
+    plain = np.outer(*poisson.pmf(np.arange(ratings.GRID_SIZE), [[1.5], [1.1]]))
+    assert grid.sum() == pytest.approx(1)
+    assert grid[1, 1] == pytest.approx(plain[1, 1] * (1 - SETTINGS.low_score_rho))
+    assert grid[2:] == pytest.approx(plain[2:])

@@ -1,0 +1,113 @@
+import json
+import re
+
+import duckdb
+import pandas as pd
+import pytest
+import sqlalchemy
+
+import warehouse
+from tests.helpers import ROOT, cli, rows
+from warehouse import dictionary, schema
+from warehouse.home import FORMAT, Home
+
+
+def test_a_connection_cannot_write(modelled):
+    with warehouse.connect(modelled.path) as db, pytest.raises(duckdb.Error, match="read-only"):
+        db.execute("delete from shots")
+
+
+def test_a_new_connection_sees_the_latest_publish_while_an_old_one_is_open(modelled_copy):
+    count = "select count(*) from runs"
+    engine = warehouse.engine(modelled_copy.path)
+    with warehouse.connect(modelled_copy.path) as old, engine.connect() as old_too:
+        assert cli("rebuild", home=modelled_copy).exit_code == 0
+        assert old.execute(count).fetchall() == old_too.exec_driver_sql(count).fetchall() == [(1,)]
+        assert rows(modelled_copy, count) == [(2,)]
+        assert pd.read_sql(count, engine).iloc[0, 0] == 2
+
+
+def test_reflection_has_columns_and_comments(modelled):
+    engine = warehouse.engine(modelled.path)
+    for name in ("shots", "shot_details"):
+        table = sqlalchemy.Table(name, sqlalchemy.MetaData(), autoload_with=engine)
+        assert table.comment == dictionary.about(name)
+        assert table.c.minute.comment == dictionary.about_column(name, "minute")
+        assert len(pd.read_sql(sqlalchemy.select(table).limit(3), engine)) == 3
+    assert "matches" in sqlalchemy.inspect(engine).get_table_names()
+
+
+def test_every_view_works_attached_under_another_name(modelled):
+    with duckdb.connect() as db:
+        db.execute(f"attach '{modelled.database}' as other (read_only)")
+        empty = [
+            n
+            for n in schema.public_tables_and_views()
+            if not db.execute(f"from other.{n} limit 1").fetchall()
+        ]
+        tags = db.execute(
+            "select tags from duckdb_databases() where database_name = 'other'"
+        ).fetchall()
+    assert empty == ["faulty_matches", "model_coefficients"]
+    assert tags[0][0]["storage_version"].startswith("v1.4.0")
+
+
+def test_every_public_relation_and_column_has_its_comment(modelled):
+    ours = "database_name = 'shotbase' and schema_name = 'main'"
+    for kind in ("tables", "views", "columns", "functions"):
+        found = rows(modelled, f"select comment from duckdb_{kind}() where {ours} and not internal")
+        assert found
+        assert all(comment for (comment,) in found), kind
+
+
+def test_the_dictionary_describes_nothing_that_is_gone(modelled):
+    used = {
+        name
+        for (name,) in rows(
+            modelled, "select column_name from duckdb_columns() where database_name = 'shotbase'"
+        )
+    }
+    assert set(dictionary._entries()["columns"]) <= used
+    assert set(dictionary._entries()["relations"]) == {
+        r.short_name for r in schema.relations().values() if r.is_public
+    }
+
+
+def test_each_stated_key_is_a_key(modelled):
+    for name in schema.public_tables_and_views():
+        if (key := dictionary._entries()["relations"][name]["key"]) != "none":
+            assert not rows(
+                modelled, f"select {key} from {name} group by all having count(*) > 1"
+            ), name
+
+
+def test_the_dictionary_page_is_current(modelled):
+    with warehouse.connect(modelled.path) as db:
+        page = dictionary.markdown(db)
+    assert (ROOT / "docs/dictionary.md").read_text(encoding="utf-8") == page + "\n"
+
+
+def test_the_cookbook_runs(modelled):
+    queries = re.findall(
+        r"```sql\n(.*?)```", (ROOT / "docs/cookbook.md").read_text(encoding="utf-8"), re.S
+    )
+    assert len(queries) >= 12
+    # The questions name real clubs and seasons, which the simulated league lacks.
+    ((team, player),) = rows(
+        modelled,
+        "select team, player from shots where player not like '%''%' and season = 2020 limit 1",
+    )
+    ((match_id,),) = rows(modelled, "select min(match_id) from shots")
+    for query in queries:
+        query = (
+            re.sub(r"\b2015\b", "2020", query)
+            .replace("2016-", "2021-")
+            .replace("= 81", f"= {match_id}")
+        )
+        assert rows(modelled, query.replace("Leicester", team).replace("Harry Kane", player)), query
+
+
+def test_a_newer_home_is_refused(tmp_path):
+    (tmp_path / "home.json").write_text(json.dumps({"format": FORMAT + 1}))
+    with pytest.raises(warehouse.WarehouseError, match="Upgrade Shotbase"):
+        Home(tmp_path)

@@ -1,0 +1,70 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import warehouse
+from warehouse import training
+from warehouse.model import inputs, metrics, production, splits
+from warehouse.model.trees import Trees
+from warehouse.model_store import ModelStore
+
+
+@pytest.fixture(scope="module")
+def shots(modelled):
+    with warehouse.connect(modelled.path) as db:
+        return training.reliable_attempts(db)
+
+
+def fit(shots):
+    return production.fit(shots, None, lambda: None)[0]
+
+
+def test_folds_never_change():
+    assert splits.fold_of(pd.Series([1, 2, 81, 14717, 81])).tolist() == [3, 1, 1, 1, 1]
+
+
+def test_stored_values_come_from_the_fold_that_left_the_match_out(modelled, shots):
+    store = ModelStore(modelled)
+    with warehouse.connect(modelled.path) as db:
+        stored = db.execute("from shot_xg order by shot_id").df()
+    train, test = splits.by_fold(shots).parts[3]
+    for name, column in (("shotbase", "xg"), ("blend", "blend_xg")):
+        afresh = Trees.fit(shots[train], inputs.PRODUCTION[name]).predict(shots[test])
+        assert stored[column][test].to_numpy() == pytest.approx(afresh, abs=1e-9)
+        assert (store.load(store.current().model_id, name).predict(shots) == stored[column]).all()
+
+
+def test_a_matchs_outcomes_never_reach_its_own_values(shots):
+    own = shots["match_id"] == shots["match_id"][shots["is_penalty"]].iloc[0]
+    before, after = fit(shots), fit(shots.assign(is_goal=shots["is_goal"] ^ own))
+    for name in inputs.PRODUCTION:
+        moved = before[name].predict(shots) != after[name].predict(shots)
+        assert not moved[own].any()
+        assert moved[~own].any()
+
+
+def test_xg_needs_neither_understats_figure_nor_the_outcome(shots):
+    trees = Trees.fit(shots.drop(columns="understat_xg"), inputs.SHOTBASE)
+    xg = trees.predict(shots.drop(columns=["understat_xg", "is_goal"]))
+    assert metrics.measure(shots, xg)["auc"] > 0.7
+    penalties = shots["is_penalty"]
+    assert xg[penalties] == pytest.approx(shots["is_goal"][penalties].mean(), abs=0.01)
+
+
+def test_an_unseen_last_action_is_scored(shots):
+    xg = Trees.fit(shots, inputs.SHOTBASE).predict(shots.head(50).assign(last_action="dummy"))
+    assert ((xg > 0) & (xg < 1)).all()
+
+
+def test_metrics_by_hand():
+    tested = pd.DataFrame({"match_id": [1, 1, 2, 2], "is_goal": [1, 0, 0, 0], "understat_xg": 0.25})
+    found = metrics.measure(tested, np.array([0.5, 0.5, 0.2, 0.2]))
+    null_loss = -(np.log(0.25) + 3 * np.log(0.75)) / 4
+    loss = -(np.log(0.5) + np.log(0.8)) / 2
+    by_match = [-np.log(0.5) + (np.log(0.25) + np.log(0.75)) / 2, np.log(0.75) - np.log(0.8)]
+    expected = {
+        "log_loss": loss, "brier": 0.145, "auc": 5 / 6, "xg_per_goal": 1.4,
+        "mcfadden_r2": 1 - loss / null_loss, "calibration_error": 0.1,
+        "log_loss_gap_high": np.mean(by_match) + 1.96 * np.std(by_match, ddof=1) / 2**0.5,
+    }  # fmt: skip
+    assert {name: found[name] for name in expected} == pytest.approx(expected)
