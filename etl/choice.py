@@ -10,9 +10,12 @@ from typing import NamedTuple
 from etl.archive import Archive, DamagedFileError, ListVersion, MatchVersion
 from etl.fixtures import Fixture
 from etl.scope import LeagueSeason
+from etl.tally import Tally
 
 # The smallest real shot is worth 0.0049, so one lost shot shows, but rounding does not.
 XG_TOLERANCE = 0.003
+# One real match in two thousand has fewer.
+FEWEST_USUAL_SHOTS = 8
 
 
 class Status(StrEnum):
@@ -118,10 +121,9 @@ def _judge(archive: Archive, fixture: Fixture, version: MatchVersion) -> Choice:
         status = Status.GOALS_MISMATCH
         note = "its shots make the score {}-{}, not {}-{}".format(*held.goals, *fixture.score)
     elif home_xg is None or away_xg is None:
-        if not all(held.shots) or archive.shot_ids.has_holes(fixture.match_id, held.id_runs):
+        if doubt := _looks_partial(archive, fixture.match_id, held):
             status = Status.UNVERIFIED
-            gap = "its shot ids have gaps" if all(held.shots) else "one side has no shots"
-            note = f"{gap}, and there is no fixture list to show that nothing is missing"
+            note = f"{doubt}, and there is no fixture list to show that nothing is missing"
     elif max(abs(held.xg[0] - home_xg), abs(held.xg[1] - away_xg)) > XG_TOLERANCE:
         status = Status.XG_MISMATCH
         note = "its shots make the xG {:.2f}-{:.2f}, not the listed {:.2f}-{:.2f}".format(
@@ -130,6 +132,14 @@ def _judge(archive: Archive, fixture: Fixture, version: MatchVersion) -> Choice:
     if status is Status.COMPLETE and held.is_doubled:
         status, note = Status.DOUBLED, "rows were listed twice, and each is counted once"
     return Choice(fixture, version, status, note)
+
+
+def _looks_partial(archive: Archive, match_id: int, held: Tally) -> str | None:
+    if not all(held.shots):
+        return "one side has no shots"
+    if sum(held.shots) < FEWEST_USUAL_SHOTS:
+        return f"it has only {sum(held.shots)} shots"
+    return "its shot ids have gaps" if archive.shot_ids.has_holes(match_id, held.id_runs) else None
 
 
 def all_listed(archive: Archive) -> dict[int, Fixture]:

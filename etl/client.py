@@ -4,6 +4,7 @@ import ipaddress
 import time
 from collections.abc import Mapping
 from importlib.metadata import version
+from typing import Any
 from urllib.parse import urlsplit
 
 import requests
@@ -61,7 +62,8 @@ class Client:
         self._session.headers["User-Agent"] = f"Shotbase/{version('shotbase')} (shot warehouse)"
         self._session.headers["X-Requested-With"] = "XMLHttpRequest"  # the endpoints need it
         # Read once: looking up proxies and certificates anew costs more than a request.
-        self._transport = self._session.merge_environment_settings(base_url, {}, True, None, None)
+        settings = self._session.merge_environment_settings(base_url, {}, True, None, None)
+        self._transport: dict[str, Any] = dict(settings)
         if is_loopback(base_url):
             self._transport["proxies"] = {}
         self._template = self._session.prepare_request(requests.Request("GET", self.base_url))

@@ -50,7 +50,7 @@ class Fixture(NamedTuple):
 
     @property
     def is_placeholder(self) -> bool:
-        """A match that was awarded, or has no data, is listed with xG of 0 or equal to its score."""
+        """An awarded match, or one with no data, is listed with xG of 0 or equal to its score."""
         return self.is_played and self.xg in ((0, 0), self.score)
 
     @property
@@ -68,8 +68,8 @@ def listed_fixtures(payload: League, league: str, season: int) -> list[Fixture]:
     fixtures: dict[int, Fixture] = {}
     for entry in payload["dates"]:
         played, chances = entry["isResult"], entry.get("forecast")
-        figures = [*(entry["goals"][s] for s in SIDES), *(entry["xG"][s] for s in SIDES)]
-        if played and None in figures:
+        goals, xg = entry["goals"], entry["xG"]
+        if played and None in (*goals.values(), *xg.values()):
             raise BadPayloadError(f"match {entry['id']} is listed as played with no score or xG")
         refuse_date_outside(entry["id"], entry["datetime"], season)
         if entry["h"]["id"] == entry["a"]["id"]:
@@ -84,8 +84,8 @@ def listed_fixtures(payload: League, league: str, season: int) -> list[Fixture]:
             clean_name(entry["a"]["title"]),
             entry["h"]["id"],
             entry["a"]["id"],
-            *(figures if played else [None] * 4),  # type: ignore[arg-type]
-            *((chances["w"], chances["d"], chances["l"]) if played and chances else [None] * 3),
+            *((goals["h"], goals["a"], xg["h"], xg["a"]) if played else (None, None, None, None)),
+            *((chances["w"], chances["d"], chances["l"]) if played and chances else (None,) * 3),
             _ppda(home),
             _ppda(away),
             home["deep"] if home else None,

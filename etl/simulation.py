@@ -23,6 +23,7 @@ _STEMS = ("Bar", "Cal", "Dren", "Esk", "Fol", "Hal", "Mor", "O&#039;Tal", "Quen"
 _TAILS = ("bek", "dano", "ford", "ic", "mont", "quist", "rez", "sen", "tti", "vey", "wyn")
 _POSITIONS = ("GK", "DR", "DC", "DC", "DL", "MC", "MC", "AMR", "AMC", "AML", "FW")
 _SHARE_OF_SHOTS = (0, 1, 1.5, 1.5, 1, 3, 3, 6, 6, 6, 11)
+_UNASSISTED = ("None", "Standard", "Rebound")
 # Situation, last action, how common, chance of a header, typical metres out, effect on log-odds.
 _KINDS = (
     ("OpenPlay", "Pass", 38, 0.0, 17, 0.1),
@@ -137,7 +138,8 @@ class SimulatedLeague:
 
     def listing(self, season: int, today: date) -> Json:
         """The season's list as it stands on the morning of `today`."""
-        dates, teams = [], {}
+        dates: list[Json] = []
+        teams: dict[str, Json] = {}
         for fixture in self.fixtures(season):
             played = fixture["datetime"] < str(today)
             goals: Json = {"h": None, "a": None}
@@ -182,7 +184,7 @@ def _move(dice: random.Random, squad: list[Json]) -> Iterator[Json]:
             "X": f"{x:.3f}", "Y": f"{min(0.99, max(0.01, y)):.3f}", "xG": f"{chance:.6f}",
             "situation": situation, "lastAction": action,
             "shotType": "Head" if is_head else shooter["feet"][is_weak],
-            "player_assisted": None if action in ("None", "Standard", "Rebound") else helper["player"],
+            "player_assisted": None if action in _UNASSISTED else helper["player"],
         }  # fmt: skip
         if action == "None" and dice.random() < 0.02:
             yield shot | {"result": "OwnGoal", "X": "0.05", "xG": "0"}

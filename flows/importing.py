@@ -41,8 +41,7 @@ def _report(outcome: Outcome) -> None:
         log.warning(
             "%d of the matches are partial or faulty: see `shotbase status`.", outcome.faulty
         )
-    print(
-        f"Matches: {outcome.added:,} added, {outcome.replaced:,} replaced, {outcome.unchanged:,} unchanged"
-    )
+    matches = f"{outcome.added:,} added, {outcome.replaced:,} replaced"
+    print(f"Matches: {matches}, {outcome.unchanged:,} unchanged")
     print(f"Fixture lists: {outcome.new_lists} added, {outcome.held_lists} unchanged")
     print(f"Files: {len(outcome.refused):,} refused, {len(outcome.skipped):,} skipped", flush=True)

@@ -19,14 +19,14 @@ class Options(BaseModel):
     leagues: str = defaults.LEAGUES
     seasons: str = defaults.SEASONS
     base_url: str = defaults.BASE_URL
-    rate: float = Field(defaults.RATE, ge=0, allow_inf_nan=False)
+    rate: float = Field(default=defaults.RATE, ge=0, allow_inf_nan=False)
     ignore_robots: bool = False
     recheck: bool = False
     fill_lineups: bool = False
     refit: bool = False
     use: str | None = None
     today: date | None = None
-    lock_wait: float = Field(defaults.LOCK_WAIT_S, ge=0, allow_inf_nan=False)
+    lock_wait: float = Field(default=defaults.LOCK_WAIT_S, ge=0, allow_inf_nan=False)
 
     @model_validator(mode="after")
     def _check(self) -> Self:

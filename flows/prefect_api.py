@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from urllib.request import getproxies
 
 import requests
 
@@ -47,13 +48,15 @@ def prefect_api(
 
     settings = prefect.settings.get_current_settings()
     chosen = settings.to_environment_variables(exclude_unset=True)
-    updates = {name: value for name, value in _NO_TELEMETRY.items() if name not in chosen}
+    # Prefect stores each failure, by default in the user's own folder.
+    ours = _NO_TELEMETRY | {"PREFECT_RESULTS_LOCAL_STORAGE_PATH": str(home.prefect / "failures")}
+    updates = {name: value for name, value in ours.items() if name not in chosen}
     with ExitStack() as stack:
         if not settings.api.url:
             origin, server = stack.enter_context(_server(home, ui_port, chosen | updates))
             updates["PREFECT_API_URL"] = f"{origin}/api"
             # Our own server is never behind a proxy.
-            os.environ["no_proxy"] = f"127.0.0.1,{requests.utils.getproxies().get('no', '')}"
+            os.environ["no_proxy"] = f"127.0.0.1,{getproxies().get('no', '')}"
         by_setting = {getattr(prefect.settings, name): value for name, value in updates.items()}
         stack.enter_context(prefect.settings.temporary_settings(by_setting))
         meanwhile()

@@ -9,7 +9,7 @@ from zoneinfo import available_timezones
 from flows.lifeline import SCHEDULER_LOCK
 from flows.locks import only_one
 from flows.options import Options
-from flows.prefect_api import set_quiet_defaults, prefect_api
+from flows.prefect_api import prefect_api, set_quiet_defaults
 from warehouse.home import Home
 
 log = logging.getLogger(__name__)

@@ -15,6 +15,7 @@ settings.register_profile(
 )
 settings.load_profile("shotbase")
 
+import warehouse.model  # noqa: E402, F401  # first, since it sets how LightGBM waits
 from etl.simulation import SimulatedLeague  # noqa: E402
 from flows.prefect_api import prefect_api  # noqa: E402
 from tests.helpers import FaultySite, run_flow  # noqa: E402
@@ -31,8 +32,6 @@ def isolated(tmp_path_factory):
         if name.startswith(("SHOTBASE_", "PREFECT_API")) and name != "SHOTBASE_SHARED":
             del os.environ[name]
     os.environ.update(SHOTBASE_HOME=str(root / "home"), NO_PROXY="127.0.0.1,localhost")
-    # Test workers share the cores, and OpenMP threads that spin against each other crawl.
-    os.environ.update(OMP_WAIT_POLICY="passive")
 
 
 @pytest.fixture(scope="session")

@@ -4,21 +4,24 @@ import gzip
 import json
 import os
 import subprocess
-import sys
+import threading
 import time
 from importlib import import_module
 from pathlib import Path
 
+import psutil
+import requests
 from typer.testing import CliRunner
 
 import warehouse
+from benchmarks.harness import SHOTBASE
 from etl.simulated_site import SimulatedSite
 from flows.cli.main import app
 from flows.options import Options
 from warehouse import schema
 
 ROOT = Path(__file__).parents[1]
-COMMAND = [sys.executable, "-c", "from flows.cli.main import main; main()"]
+
 HOLDING_PAGE = b"<html><title>Sorry</title><body><h1>Back after the weekend</h1></body></html>"
 
 
@@ -43,6 +46,32 @@ class FaultySite(SimulatedSite):
         asked, self.asked = self.asked, []
         return [int(path.rpartition("/")[2]) for path in asked if "Match" in path]
 
+    def stall_at(self, match_id):
+        """Events: that the match has been asked for, and one that lets the reply go."""
+        reached, release = threading.Event(), threading.Event()
+
+        def fault(path, payload):
+            if path.endswith(f"/{match_id}") and not reached.is_set():
+                reached.set()
+                release.wait(120)
+
+        self.fault = fault
+        return reached, release
+
+    def options(self, seasons="2020-2021"):
+        return (
+            "--base-url",
+            self.url,
+            "--rate",
+            0,
+            "--leagues",
+            "EPL",
+            "--seasons",
+            seasons,
+            "--today",
+            self.today,
+        )
+
     def match_ids(self, season):
         return [
             int(i) for i, (_, fixture) in self.fixtures.items() if fixture["season"] == str(season)
@@ -61,10 +90,10 @@ def cli(*arguments, home=None, **more):
     return CliRunner().invoke(app, words, catch_exceptions=False, **more)
 
 
-def start(*arguments, home, env=None, **more):
+def start(*arguments, home, env=None, command=SHOTBASE, **more):
     """The real command, in a process of its own."""
     return subprocess.Popen(
-        [*COMMAND, *map(str, arguments), "--home", home.path],
+        [*command, *map(str, arguments), "--home", home.path],
         env=os.environ | (env or {}),
         **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | more,
     )
@@ -76,6 +105,20 @@ def wait_for(condition, seconds=180):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.05)
     return result
+
+
+def all_gone(processes):
+    def is_alive(process):
+        try:
+            return process.status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    return wait_for(lambda: not any(map(is_alive, processes)), 30)
+
+
+def prefect_search(url, path, **query):
+    return requests.post(f"{url}/{path}/filter", json=query, timeout=60).json()
 
 
 def rows(home, query):

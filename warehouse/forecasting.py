@@ -119,11 +119,12 @@ def _insert_frozen(db: Connection, files: list[str]) -> None:
     # Not read_parquet, which would take brackets in the home's path for a pattern.
     db.register("frozen", pa.concat_tables(map(_read_frozen, files), promote_options="permissive"))
     db.execute("""
-        insert into main.forecasts by name select * exclude (grid), false as is_backtest from frozen;
+        insert into main.forecasts by name
+        select * exclude (grid), false as is_backtest from frozen;
         insert into main.forecast_probabilities
         with cells as (
-            select match_id, made_on, unnest(grid) as prob, generate_subscripts(grid, 1) - 1 as cell,
-                sqrt(len(grid))::integer as size
+            select match_id, made_on, unnest(grid) as prob,
+                generate_subscripts(grid, 1) - 1 as cell, sqrt(len(grid))::integer as size
             from frozen
         )
         select match_id, made_on, cell // size, cell % size, prob from cells where prob > 1e-9

@@ -22,7 +22,7 @@ class Home:
         self.models = self.path / "models"
         self.forecasts = self.path / "forecasts"
         self.runs = self.path / "runs"
-        self.report = self.path / "report"
+        self.report = self.path / "report" / "report.html"
         self.prefect = self.path / "prefect"
         self._marker = self.path / "home.json"
         self._facts = self._read_marker()

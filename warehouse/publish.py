@@ -30,23 +30,22 @@ _MEMORY_LIMIT = "400MB"
 def draft(home: Home, wait_s: float, *, replace_damaged: bool = False) -> Iterator[Connection]:
     """A writable copy of the warehouse, published if the block ends well."""
     live = home.database
-    with ExitStack() as held:
-        with staged(live) as copy:
-            _wal(copy).unlink(missing_ok=True)
-            held.callback(_wal(copy).unlink, missing_ok=True)
-            if live.exists():
-                try:
-                    _hold_and_copy(live, copy, wait_s, held)
-                except WarehouseError as error:
-                    if isinstance(error, BusyError) or not replace_damaged:
-                        raise
-                    set_aside(live)
-            with duckdb.connect(copy, config=_CONFIG) as db:
-                db.execute(f"set memory_limit = '{_MEMORY_LIMIT}'; set enable_progress_bar = false")
-                yield db
-                db.execute("checkpoint")
-            # Its changes are in the copy, and replayed on top of that they would break it.
-            _wal(live).unlink(missing_ok=True)
+    with ExitStack() as held, staged(live) as copy:
+        _wal(copy).unlink(missing_ok=True)
+        held.callback(_wal(copy).unlink, missing_ok=True)
+        if live.exists():
+            try:
+                _hold_and_copy(live, copy, wait_s, held)
+            except WarehouseError as error:
+                if isinstance(error, BusyError) or not replace_damaged:
+                    raise
+                set_aside(live)
+        with duckdb.connect(copy, config=_CONFIG) as db:
+            db.execute(f"set memory_limit = '{_MEMORY_LIMIT}'; set enable_progress_bar = false")
+            yield db
+            db.execute("checkpoint")
+        # Its changes are in the copy, and replayed on top of that they would break it.
+        _wal(live).unlink(missing_ok=True)
 
 
 def set_aside(live: Path) -> None:

@@ -20,9 +20,7 @@ def run_readonly(db: Connection, query: str) -> Connection:
     db.execute("set enable_external_access = false; set lock_configuration = true")
     try:
         statements = db.extract_statements(re.sub(r"(?i)^\s*explain(\s+analy[sz]e)?\b", "", query))
-        # PIVOT comes as a CREATE of a temporary type, and then a SELECT.
-        kinds = [statement.type.name for statement in statements]
-        if not kinds or kinds[-1] != "SELECT" or not {*kinds} <= {"SELECT", "CREATE"}:
+        if not statements or not all(_only_reads(db, statement) for statement in statements):
             raise WarehouseError(
                 "`shotbase sql` takes a query that only reads. To make tables of your own, "
                 "open the file with DuckDB itself."
@@ -30,6 +28,16 @@ def run_readonly(db: Connection, query: str) -> Connection:
         return db.execute(query)
     except duckdb.Error as error:
         raise WarehouseError(str(error)) from None
+
+
+def _only_reads(db: Connection, statement: duckdb.Statement) -> bool:
+    if statement.type.name != "MULTI":
+        return statement.type.name == "SELECT"
+    # Any statement with a PIVOT in it is of this type. Only a query is also valid as a subquery.
+    try:
+        return bool(db.extract_statements(f"from ({statement.query.rstrip().rstrip(';')}\n)"))
+    except duckdb.ParserException:
+        return False
 
 
 def find_team(db: Connection, name: str) -> list[int]:

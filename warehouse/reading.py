@@ -39,7 +39,7 @@ def attach(connection: Any, file: Path) -> None:
     connection.execute("use shotbase")
 
 
-def _published(home: HomePath) -> Path:
+def published(home: HomePath) -> Path:
     file = Home(home).database
     if not file.exists():
         raise WarehouseError(
@@ -51,7 +51,7 @@ def _published(home: HomePath) -> Path:
 
 def connect(home: HomePath = None) -> Connection:
     """A read-only DuckDB connection. `home` defaults as the command line's `--home` does."""
-    file = _published(home)
+    file = published(home)
     connection = duckdb.connect(config={"autoinstall_known_extensions": False})
     attach(connection, file)
     return connection
@@ -61,7 +61,7 @@ def engine(home: HomePath = None) -> "Engine":
     """A read-only SQLAlchemy engine. Nothing is pooled, so each connection sees the latest run."""
     import sqlalchemy
 
-    file = _published(home)
+    file = published(home)
     made = sqlalchemy.create_engine("duckdb:///:memory:", poolclass=sqlalchemy.NullPool)
     sqlalchemy.event.listen(made, "connect", lambda raw, _: attach(raw, file), insert=True)
     return made

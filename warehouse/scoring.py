@@ -30,7 +30,7 @@ _DUE = f"""
     select {PRODUCTION_COLUMNS}, hash({PRODUCTION_COLUMNS}) as row_hash from {ATTEMPTS};
 
     create or replace temp table due as
-    with inputs as (select match_id, bit_xor(row_hash) as rows_hash from attempts group by match_id),
+    with inputs as (select match_id, bit_xor(row_hash) as rows_hash from attempts group by all),
     wanted as (
         select match_id, home_goals, away_goals, {{model}} as model_id,
             hash(rows_hash, home_goals, away_goals) as inputs_hash

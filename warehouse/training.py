@@ -60,6 +60,16 @@ def finished_season(db: Connection) -> int | None:
     return None if season is None else int(season)
 
 
+def holdout(db: Connection, shots: pd.DataFrame) -> splits.Split | None:
+    split = splits.by_season(shots, finished_season(db))
+    if not split:
+        log.info(
+            "No finished season has enough earlier shots to be held out, so quality is measured "
+            "on five folds by match instead."
+        )
+    return split
+
+
 def why_stale(db: Connection, card: Card) -> str | None:
     attempts = scalar(db, f"select count(*) from main.shots where not is_own_goal and {_RELIABLE}")
     if attempts >= card.attempts * (1 + STALE_GROWTH):
@@ -73,19 +83,15 @@ def train(db: Connection, store: ModelStore, track: Tracker) -> Card:
     shots, finished = reliable_attempts(db), finished_season(db)
     from warehouse.model import production, trees  # slow to import
 
-    holdout = splits.by_season(shots, finished)
-    if not holdout:
-        log.info(
-            "No finished season has enough earlier shots to be held out, so quality is measured "
-            "on five folds by match instead."
-        )
-    with track("Fitting xG", production.fit_count(holdout)) as step:
-        models, quality = production.fit(shots, holdout, step)
+    held_out = holdout(db, shots)
+    with track("Fitting xG", production.fit_count(held_out)) as step:
+        models, quality = production.fit(shots, held_out, step)
     own_goals = scalar(db, f"select count(*) from main.shots where is_own_goal and {_RELIABLE}")
     # Half an own goal is added, so that no real score is ever impossible.
     own_goal_rate = (own_goals + 0.5) / (2 * shots["match_id"].nunique())
-    recipe = (inputs.PRODUCTION, trees.SETTINGS, trees.ROUNDS, trees.BLEND_ROUNDS, own_goal_rate)
-    identity = hashlib.sha256(repr((recipe, trees.HALF_LIFE_SEASONS, finished)).encode())
+    identity = hashlib.sha256(
+        repr((trees.RECIPE, inputs.PRODUCTION, own_goal_rate, finished)).encode()
+    )
     used = shots[["match_id", "is_goal", *inputs.BLEND]]
     identity.update(pd.util.hash_pandas_object(used, index=False).to_numpy().tobytes())
     card = Card(
@@ -95,7 +101,7 @@ def train(db: Connection, store: ModelStore, track: Tracker) -> Card:
         last_season=int(shots["season"].max()),
         finished_season=finished,
         attempts=len(shots),
-        penalty_prob=trees.penalty_rate(shots),
+        penalty_prob=trees.flat_rates(shots)["penalty"],
         own_goal_rate=own_goal_rate,
         quality=quality,
     )

@@ -41,7 +41,8 @@ def _decode(text: str) -> Any:
         return json.loads(text)
     except json.JSONDecodeError as error:
         raise RefusedError(
-            f"line {error.lineno}, column {error.colno}: the JSON is cut off or broken ({error.msg})"
+            f"line {error.lineno}, column {error.colno}: "
+            f"the JSON is cut off or broken ({error.msg})"
         ) from None
     except (RecursionError, ValueError) as error:
         raise RefusedError(f"the JSON cannot be read ({error})") from None
@@ -92,9 +93,8 @@ def _parts(content: dict[str, Any], season: int | None) -> Found:
         return read_shots(tables.from_records(parts["shots"]), season)
     if "shots" not in parts:
         raise UnrelatedError("neither a league's list nor a match")
-    kept = {"rosters": {"h": {}, "a": {}}}
-    kept |= {name: parts[name] for name in ("shots", "rosters", "match_info") if name in parts}
-    payload = json.dumps(kept).encode()
+    given = {name: parts[name] for name in ("shots", "rosters", "match_info") if name in parts}
+    payload = json.dumps({"rosters": {"h": {}, "a": {}}, **given}).encode()
     match = payloads.parse(payloads.MATCH, payload)
     shots, info = payloads.all_shots(match), match.get("match_info")
     if not shots and not info:

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from pydantic import TypeAdapter
 
 from etl import payloads
-from etl.importers.found import Found, FoundList, RefusedError, real_league
+from etl.importers.found import Found, FoundList, real_league
 from etl.importers.shot_table import read_shots
 from etl.importers.tables import Table
 from etl.payloads import LineUps

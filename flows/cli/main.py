@@ -42,7 +42,7 @@ def _explained(command: Callable[..., None]) -> Callable[..., None]:
     return wrapper
 
 
-for _name, _command in {
+_COMMANDS: dict[str, Callable[..., None]] = {
     "demo": building.demo,
     "import": building.import_files,
     "run": fetching.run,
@@ -57,7 +57,8 @@ for _name, _command in {
     "forecasts": reading.forecasts,
     "export": reading.export,
     "web": reading.web,
-}.items():
+}
+for _name, _command in _COMMANDS.items():
     app.command(_name)(_explained(_command))
 
 

@@ -130,6 +130,7 @@ def export(
 
 def web(
     port: Annotated[int, p.option("port", "0 takes any free port.", min=0, max=65535)] = 8400,
+    today: p.Today = None,
     home: p.HomePath = None,
 ) -> None:
     """Serve the pages and the shot calculator on this machine.
@@ -138,4 +139,4 @@ def web(
     """
     from warehouse.web.server import serve
 
-    serve(Home(home), port)
+    serve(Home(home), port, today)

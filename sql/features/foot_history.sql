@@ -7,8 +7,9 @@ select
 from main.shots as s
 inner join main.matches as m on s.match_id = m.match_id
 where not s.is_own_goal
-window earlier as (
-    partition by s.player_id order by m.match_date, s.shot_id
-    rows between unbounded preceding and 1 preceding
-)
+window
+    earlier as (
+        partition by s.player_id order by m.match_date, s.shot_id
+        rows between unbounded preceding and 1 preceding
+    )
 order by s.shot_id;

@@ -30,8 +30,8 @@ select
         2 * a.this_foot_shots != a.foot_shots, 2 * a.this_foot_shots > a.foot_shots, null
     ) as is_strong_foot,
     (a.this_foot_shots + 1) / (a.foot_shots + 2) as foot_share,
-    main.centre_line_m(a.y) * sign(a.y - 0.5)
-    * case a.body_part when 'left_foot' then 1 when 'right_foot' then -1 end as foot_side_m,
+    case a.body_part when 'left_foot' then a.y > 0.5 when 'right_foot' then a.y < 0.5 end
+        as is_outside_foot,
     a.result = 'goal' as is_goal,
     a.situation = 'penalty' as is_penalty,
     a.assister is not null as is_assisted,

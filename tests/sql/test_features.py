@@ -21,8 +21,8 @@ def test_lengths_and_sides(given):
     given.add("matches")
     given.shot(x=0.8, y=0.75, body_part="left_foot")
     given.shot(x=0.8, y=0.75)
-    query = "select goal_line_m, centre_line_m, foot_side_m from shot_features order by shot_id"
-    assert given.rows(query) == [(21, 17, 17), (21, 17, -17)]
+    query = "select goal_line_m, centre_line_m, is_outside_foot from shot_features order by shot_id"
+    assert given.rows(query) == [(21, 17, True), (21, 17, False)]
 
 
 def test_the_strong_foot_is_judged_on_earlier_shots_only(given):

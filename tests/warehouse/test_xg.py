@@ -68,3 +68,22 @@ def test_metrics_by_hand():
         "log_loss_gap_high": np.mean(by_match) + 1.96 * np.std(by_match, ddof=1) / 2**0.5,
     }  # fmt: skip
     assert {name: found[name] for name in expected} == pytest.approx(expected)
+
+
+def test_a_ball_from_the_touchline_or_from_afar_gets_its_kinds_measured_rate(shots):
+    wide = shots.head(200).assign(is_penalty=False, centre_line_m=30.0, distance_m=32.0)
+    wide["is_goal"] = wide["is_assisted"] = np.arange(200) < 9
+    trees = Trees.fit(pd.concat([shots[shots["centre_line_m"] <= 20], wide]), inputs.SHOTBASE)
+    assert set(trees.predict(wide)) == {(9 + 1) / (200 + 50)}
+    assert trees.predict(wide.assign(distance_m=70.0)).max() < 0.05
+
+
+def test_an_exact_coordinate_that_is_given_only_to_goals_is_not_learnt(shots):
+    offsets = shots["centre_line_m"].round(1)
+    marked = shots["is_goal"] & offsets.between(2, 5)
+    told = shots.assign(centre_line_m=offsets.mask(marked & (shots["shot_id"] % 3 == 0), 3.45))
+    xg = Trees.fit(pd.concat([told] * 8), inputs.SHOTBASE).predict
+    left, there, right = (
+        xg(shots[marked].assign(centre_line_m=m)).mean() for m in (3.4, 3.45, 3.5)
+    )
+    assert there < 1.02 * max(left, right)

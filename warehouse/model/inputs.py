@@ -4,7 +4,7 @@ GROUPS = {
     "position": ("goal_line_m", "centre_line_m", "distance_m", "angle_rad"),
     "situation": ("situation", "body_part", "season"),
     "last_action": ("last_action", "is_assisted"),
-    "foot": ("foot_share", "foot_side_m"),
+    "foot": ("foot_share", "is_outside_foot"),
     "move": (
         "minutes_since_shot",
         "minutes_since_second_shot",
@@ -14,6 +14,7 @@ GROUPS = {
     ),
     "context": ("minute", "lead_before", "is_home"),
 }
+FLAGS = ("after_through_ball", "after_standard", "after_cross", "after_rebound", "is_assisted")
 CATEGORIES = ("situation", "body_part", "last_action", "previous_result")
 
 

@@ -1,13 +1,13 @@
 """Ways of holding shots out. A match is never divided, since its shots are not independent."""
 
 import hashlib
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from warehouse.model import Floats, Ints, Mask
+from warehouse.model import Ints, Mask
+from warehouse.names import season_name
 
 FOLDS = 5
 MIN_ATTEMPTS = 2000
@@ -22,7 +22,7 @@ class Split:
 
     @property
     def tested(self) -> Mask:
-        return np.any([test for _, test in self.parts], axis=0)
+        return np.asarray(np.any([test for _, test in self.parts], axis=0))
 
 
 def _hashes(match_ids: pd.Series, salt: str, modulus: int) -> Ints:
@@ -51,22 +51,9 @@ def by_season(shots: pd.DataFrame, season: int | None) -> Split | None:
     train, test = seasons < season, seasons == season
     if train.sum() < MIN_ATTEMPTS or not test.any():
         return None
-    return Split("holdout", f"{season}/{(season + 1) % 100:02d}", [(train, test)])
+    return Split("holdout", season_name(season), [(train, test)])
 
 
 def by_share(shots: pd.DataFrame, percent: int) -> Split:
     test = _hashes(shots["match_id"], "share", 100) < percent
     return Split(f"random_{percent}", f"a random {percent}% of matches", [(~test, test)])
-
-
-def held_out_predictions(
-    shots: pd.DataFrame,
-    split: Split,
-    fit: Callable[[pd.DataFrame], Callable[[pd.DataFrame], Floats]],
-) -> Floats:
-    """For the tested rows, in order. The outcome is taken away before any model sees them."""
-    xg = np.full(len(shots), np.nan)
-    for train, test in split.parts:
-        if test.any():
-            xg[test] = fit(shots[train])(shots[test].drop(columns="is_goal"))
-    return xg[split.tested]

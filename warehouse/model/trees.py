@@ -1,7 +1,6 @@
-"""One xG model: LightGBM trees that correct a small logistic curve.
+"""One xG model: LightGBM trees that correct a logistic curve.
 
-Starting from the curve needs fewer trees, holds up on little data, and keeps values falling with
-distance where there are no shots to learn from.
+Starting from the curve needs fewer trees, and holds up on little data.
 """
 
 from dataclasses import dataclass
@@ -10,15 +9,16 @@ from typing import Any, Self
 import lightgbm
 import numpy as np
 import pandas as pd
-from scipy.special import expit, logit
+from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
-from warehouse.model import Floats
+from warehouse.model import Floats, Mask
+from warehouse.model.curve import curve_terms
 from warehouse.model.inputs import CATEGORIES
 
 HALF_LIFE_SEASONS = 6
 ROUNDS = 200
-BLEND_ROUNDS = 150
+BLEND_ROUNDS = 90
 FULL_ROUNDS_FROM_SHOTS = 200_000
 SETTINGS = {
     "objective": "binary",
@@ -26,38 +26,46 @@ SETTINGS = {
     "num_leaves": 31,
     "max_depth": 6,
     "min_data_in_leaf": 100,
-    # Finer bins score better, but by a leak: a few exact coordinates are mostly given to goals.
-    "max_bin": 255,
     "lambda_l2": 20,
     "cat_smooth": 20,
     "feature_fraction": 0.8,
+    "extra_trees": True,
     "seed": 0,
     "deterministic": True,
     "force_col_wise": True,
     "verbose": -1,
 }
+# Finer bins score better, but by a leak: a few exact offsets are mostly given to goals.
+BINS = {"centre_line_m": 16}
+FAR_M, WIDE_M = 40, 20.16
+# Made-up goals and shots, so that a handful of real ones cannot give a rate of 0 or 1.
+_PRIORS = {"penalty": (3, 4), "far": (1, 50), "wide": (1, 50)}
+RECIPE = (SETTINGS, BINS, ROUNDS, BLEND_ROUNDS, HALF_LIFE_SEASONS, FAR_M, WIDE_M)
+"""Part of a model's id."""
 
 
 @dataclass(frozen=True)
 class Trees:
     inputs: tuple[str, ...]
     categories: dict[str, list[str]]
+    last_season: int
     curve: list[float]
-    penalty_prob: float
+    flat_rates: dict[str, float]
     booster: lightgbm.Booster
 
     @classmethod
     def fit(cls, shots: pd.DataFrame, inputs: tuple[str, ...]) -> Self:
-        rest = shots[~shots["is_penalty"]]
+        rest = shots[~np.any([*flat_kinds(shots).values()], axis=0)]
         goals = rest["is_goal"].to_numpy(float)
-        weights = 0.5 ** ((rest["season"].max() - rest["season"].to_numpy()) / HALF_LIFE_SEASONS)
+        last_season = int(rest["season"].max())
+        weights = 0.5 ** ((last_season - rest["season"].to_numpy()) / HALF_LIFE_SEASONS)
         weights /= weights.mean()
-        terms = _curve_terms(rest, inputs)
+        terms = curve_terms(rest, inputs, last_season)
         logistic = LogisticRegression(solver="newton-cholesky", fit_intercept=False)
         curve = logistic.fit(terms, goals, sample_weight=weights).coef_[0]
         categories = {c: sorted(rest[c].dropna().unique()) for c in inputs if c in CATEGORIES}
         data = lightgbm.Dataset(
-            _matrix(rest, inputs, categories),
+            _matrix(_columns(rest, inputs), categories),
             goals,
             weight=weights,
             init_score=terms @ curve,
@@ -67,21 +75,21 @@ class Trees:
         rounds = BLEND_ROUNDS if "understat_xg" in inputs else ROUNDS
         # Little data supports few trees.
         share = min(1.0, len(rest) / FULL_ROUNDS_FROM_SHOTS) ** 0.75
-        booster = lightgbm.train(SETTINGS, data, max(5, round(rounds * share)))
-        return cls(inputs, categories, curve.tolist(), penalty_rate(shots), booster)
+        settings = SETTINGS | {"max_bin_by_feature": [BINS.get(name, 255) for name in inputs]}
+        booster = lightgbm.train(settings, data, max(5, round(rounds * share)))
+        return cls(inputs, categories, last_season, curve.tolist(), flat_rates(shots), booster)
 
     def predict(self, shots: pd.DataFrame) -> Floats:
-        matrix = _matrix(shots, self.inputs, self.categories)
+        return predict_each([self], shots)[0]
+
+    def _predict(self, matrix: Floats, terms: Floats, kinds: dict[str, Mask]) -> Floats:
         # Threads cost more than they save on a few rows.
-        threads = 1 if len(shots) < 1000 else 0
+        threads = 1 if len(matrix) < 1000 else 0
         correction = self.booster.predict(matrix, raw_score=True, num_threads=threads)
         # Summed row by row, so that a shot's value does not depend on its batch.
-        start = (_curve_terms(shots, self.inputs) * self.curve).cumsum(axis=1)[:, -1]
-        return np.where(shots["is_penalty"], self.penalty_prob, expit(start + correction))
-
-    def importance(self) -> dict[str, float]:
-        gains = self.booster.feature_importance("gain")
-        return dict(zip(self.inputs, map(float, gains), strict=True))
+        start = (terms * self.curve).cumsum(axis=1)[:, -1]
+        rates = [self.flat_rates[kind] for kind in kinds]
+        return np.select([*kinds.values()], rates, expit(start + correction))
 
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {"booster": self.booster.model_to_string()}
@@ -89,37 +97,54 @@ class Trees:
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> Self:
         booster = lightgbm.Booster(model_str=saved["booster"])
-        return cls(**saved | {"inputs": tuple(saved["inputs"]), "booster": booster})
+        fields: dict[str, Any] = saved | {"inputs": tuple(saved["inputs"]), "booster": booster}
+        return cls(**fields)
 
 
-def penalty_rate(shots: pd.DataFrame) -> float:
-    """Measured, with four made-up kicks so that a handful of real ones cannot give 0 or 1."""
-    scored = shots["is_goal"][shots["is_penalty"]]
-    return float((scored.sum() + 3) / (len(scored) + 4))
+def predict_each(models: list[Trees], shots: pd.DataFrame) -> list[Floats]:
+    """For models of the same inputs. On a few shots, preparing those is most of the work."""
+    inputs, kinds = models[0].inputs, flat_kinds(shots)
+    columns = _columns(shots, inputs)
+    terms = {last: curve_terms(shots, inputs, last) for last in {m.last_season for m in models}}
+    return [m._predict(_matrix(columns, m.categories), terms[m.last_season], kinds) for m in models]
 
 
-def _matrix(shots: pd.DataFrame, inputs: tuple[str, ...], known: dict[str, list[str]]) -> Floats:
-    """A category that was never seen gets -1, which LightGBM treats as missing."""
-    return np.column_stack(
-        [
-            pd.Index(known[name]).get_indexer(shots[name])
-            if name in known
-            else shots[name].to_numpy(float, na_value=np.nan)
-            for name in inputs
-        ]
-    )
+def flat_kinds(shots: pd.DataFrame) -> dict[str, Mask]:
+    """The shots that get their kind's measured rate, and that the trees never see.
+
+    From far out or wide of the box, a cross or a clearance is mostly recorded as a shot only if it
+    goes in. Trees would learn to spot those, and give 0.5 to a ball from the touchline.
+    """
+    penalty = shots["is_penalty"].to_numpy(bool)
+    far = ~penalty & (shots["distance_m"].to_numpy() > FAR_M)
+    wide = ~penalty & ~far & (shots["centre_line_m"].to_numpy() > WIDE_M)
+    return {"penalty": penalty, "far": far, "wide": wide}
 
 
-def _curve_terms(shots: pd.DataFrame, inputs: tuple[str, ...]) -> Floats:
-    distance, angle = shots["distance_m"].to_numpy(), shots["angle_rad"].to_numpy()
-    terms = [np.ones(len(shots)), np.log1p(distance), distance / 30, angle]
-    terms += [np.log1p(shots["goal_line_m"].to_numpy()), shots["centre_line_m"].to_numpy() / 20]
-    if "body_part" in inputs:
-        head = (shots["body_part"] == "head").to_numpy(float)
-        terms += [head, head * np.log1p(distance), head * angle]
-        terms += [shots["situation"] == s for s in ("from_corner", "set_piece", "direct_freekick")]
-    if "last_action" in inputs:
-        terms += [shots["last_action"] == a for a in ("cross", "throughball", "rebound", "aerial")]
-    if "understat_xg" in inputs:
-        terms.append(logit(shots["understat_xg"].to_numpy().clip(0.001, 0.999)))
-    return np.column_stack(terms)
+def flat_rates(shots: pd.DataFrame) -> dict[str, float]:
+    return {
+        kind: float(
+            (shots["is_goal"][rows].sum() + _PRIORS[kind][0]) / (rows.sum() + _PRIORS[kind][1])
+        )
+        for kind, rows in flat_kinds(shots).items()
+    }
+
+
+def _columns(shots: pd.DataFrame, inputs: tuple[str, ...]) -> dict[str, Any]:
+    return {
+        name: pd.factorize(shots[name])
+        if name in CATEGORIES
+        else shots[name].to_numpy(float, na_value=np.nan)
+        for name in inputs
+    }
+
+
+def _matrix(columns: dict[str, Any], known: dict[str, list[str]]) -> Floats:
+    """A category that was never seen counts as missing."""
+
+    def coded(name: str) -> Floats:
+        codes, words = columns[name]
+        numbers = [known[name].index(word) if word in known[name] else np.nan for word in words]
+        return np.asarray(np.array([*numbers, np.nan])[codes])
+
+    return np.column_stack([coded(name) if name in known else columns[name] for name in columns])

@@ -1,0 +1,1 @@
+"""Measurements on the full data. See docs/performance.md."""

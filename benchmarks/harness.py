@@ -1,0 +1,63 @@
+"""The real data on loopback, and the time and memory of a command. The tests use these too."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+import requests
+
+SHARED = Path(os.environ.get("SHOTBASE_SHARED") or Path(__file__).parents[2] / "shared").absolute()
+SHOTBASE = (sys.executable, "-c", "from flows.cli.main import main; main()")
+
+
+@dataclass(frozen=True)
+class Replay:
+    url: str
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        return "--base-url", self.url, "--rate", "0"
+
+    def match_requests(self) -> int:
+        return int(requests.get(f"{self.url}/_requests", timeout=30).json().get("match", 0))
+
+
+@contextmanager
+def replay(*options: object) -> Iterator[Replay]:
+    command = [sys.executable, str(SHARED / "tools/understat-replay"), *map(str, options)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stdout
+            yield Replay(server.stdout.readline().strip())
+        finally:
+            server.kill()
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    peak_mb: int
+    """Of the process and all its children together, so with Prefect's server."""
+
+
+def measure(*command: object) -> Cost:
+    peak, started = 0, time.perf_counter()
+    with tempfile.TemporaryFile("w+") as log:
+        process = subprocess.Popen([*map(str, command)], stdout=log, stderr=log)
+        top = psutil.Process(process.pid)
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                family = [top, *top.children(recursive=True)]
+                peak = max(peak, sum(member.memory_info().rss for member in family))
+            time.sleep(0.1)
+        if process.returncode:
+            log.seek(0)
+            raise RuntimeError(f"{command} ended with status {process.returncode}:\n{log.read()}")
+    return Cost(time.perf_counter() - started, peak // 10**6)

@@ -1,0 +1,31 @@
+"""`shotbase evaluate`. The slow part only reads, so that it cannot hold up a nightly run."""
+
+from pathlib import Path
+
+from flows import console
+from flows.failures import RunError
+from flows.locks import only_one
+from flows.options import Options
+from flows.run import recorded
+from warehouse import connect, modelling
+from warehouse.evaluation import evaluate
+from warehouse.home import Home
+from warehouse.model_store import ModelStore
+from warehouse.report.page import write_report
+
+
+def evaluate_home(options: Options, split: str) -> Path:
+    home = Home(options.home)
+    store = ModelStore(home)
+    if not (card := store.current()):
+        raise RunError("There is no xG model to evaluate yet. Run `shotbase model` first.")
+    with only_one(home, "evaluation"), connect(home.path) as db:
+        found = evaluate(db, split, console.track)
+        store.save_evaluation(card.model_id, found.split.name, found.files())
+        report = write_report(db, home, card, found, console.track)
+    try:
+        with recorded(options, "evaluate") as run:
+            run.publish(lambda draft: modelling.write_results(draft, home, None))
+    except RunError as error:
+        raise RunError(f"{error}\nThe report is {report}. The next run has its tables.") from None
+    return report

@@ -1,0 +1,185 @@
+import csv
+import io
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+import typer
+
+from flows.cli.main import app
+from tests.helpers import ROOT, cli, contents, rows, start, value
+from warehouse.home import Home
+
+COMMANDS = typer.main.get_command(app).commands
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_each_command_has_an_example_and_is_in_the_docs_with_its_options(name):
+    assert f"Example: shotbase {name}" in cli(name, "--help").stdout
+    docs = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
+    assert f"| `{name}" in docs
+    for option in (p for p in COMMANDS[name].params if p.opts[0].startswith("--")):
+        assert f"`{option.opts[0]}" in docs
+        assert name == "demo" or option.envvar == "SHOTBASE_" + option.opts[0][2:].upper().replace(
+            "-", "_"
+        )
+
+
+def test_the_docs_use_only_commands_and_options_that_exist():
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for name, rest in re.findall(
+            r"(?:^|`|bin/)shotbase (\w+)([^`\n]*)", page.read_text(encoding="utf-8"), re.M
+        ):
+            known = {p.opts[0] for p in COMMANDS[name].params} | {"--help"}
+            assert set(re.findall(r"--[a-z-]+", rest)) <= known, (page.name, name)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("run --rate 0", "only for a server on this machine"),
+        ("run --rate -1", "--rate"),
+        ("run --leagues MLS", "unknown league"),
+        ("run --seasons soon", "not a season"),
+        ("run --base-url nowhere", "http(s)"),
+        ("run --today 1.2.2020", "--today"),
+        ("model --refit --use x", "choose one"),
+        ("schedule --cron never", "cron"),
+        ("schedule --timezone Mars", "time zone"),
+        ("evaluate --split 90%", "1% to 50%"),
+        ("import nowhere.csv", "does not exist"),
+    ],
+)
+def test_wrong_usage(home, arguments, words):
+    result = cli(*arguments.split(), home=home)
+    assert result.exit_code == 2 and words in result.stderr
+    assert not home.path.exists()
+
+
+@pytest.mark.parametrize(
+    "command", ["status", "scorelines", "forecasts", "model", "rebuild", "evaluate"]
+)
+def test_an_empty_home_says_what_to_run(home, command):
+    result = cli(command, home=home)
+    assert result.exit_code == 1 and "shotbase import" in result.stderr
+
+
+def test_the_three_formats_agree(modelled):
+    query = "select 1 as n, 0.5 as n, 'Zoë' as name, null as nothing, date '2020-01-02' as day"
+    table, as_csv, as_json = (
+        cli("sql", query, "--format", f, home=modelled).stdout for f in ("table", "csv", "json")
+    )
+    assert table.splitlines()[2].split() == ["1", "0.5", "Zoë", "2020-01-02"]
+    assert as_csv == "n,n,name,nothing,day\n1,0.5,Zoë,,2020-01-02\n"
+    assert json.loads(as_json) == [
+        {"n": 1, "n_": 0.5, "name": "Zoë", "nothing": None, "day": "2020-01-02"}
+    ]
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "delete from shots",
+        "create table t as select 1; select 1",
+        "copy (select 1) to '{file}' (use_tmp_file false)",
+        "explain analyze copy (select 1) to '{file}' (use_tmp_file false)",
+        "detach shotbase; attach '{file}' as w; drop table w.shots; select 1",
+        "copy (pivot shots on side using count(*)) to '{file}' (use_tmp_file false)",
+        "select nonsense",
+    ],
+)
+def test_sql_cannot_change_the_warehouse(modelled, query):
+    before = modelled.database.read_bytes()
+    result = cli("sql", query.format(file=modelled.database), home=modelled)
+    assert result.exit_code == 1 and result.stderr.startswith("Error: ")
+    assert modelled.database.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "pivot shots on side using count(*) group by season",
+        "describe shots",
+        "explain from shots",
+        "select now()",
+    ],
+)
+def test_sql_takes_any_reading_statement(modelled, query):
+    assert cli("sql", "-", input=query, home=modelled).stdout.count("\n") > 2
+
+
+def test_text_cannot_drive_the_terminal(modelled):
+    assert "\x1b" not in cli("sql", "select chr(27) || '[2J' as t", home=modelled).stdout
+
+
+def test_teams_match_in_any_case_and_near_misses_get_suggestions(modelled):
+    team = value(modelled, "select team from team_matches where season = 2020")
+    typed = team.upper().replace("E", "É")
+    found = cli(
+        "scorelines", "--team", typed, "--season", "2020/21", "--format", "csv", home=modelled
+    )
+    matches = list(csv.DictReader(io.StringIO(found.stdout)))
+    assert len(matches) == 22 and all(team in (m["home_team"], m["away_team"]) for m in matches)
+    missed = cli("scorelines", "--team", team[:-2] + "x'", home=modelled)
+    assert missed.exit_code == 1 and f"Did you mean {team}" in missed.stderr
+
+
+def test_forecasts_lists_the_coming_fixtures(modelled, big_site):
+    listed = json.loads(
+        cli("forecasts", "--today", big_site.today, "--format", "json", home=modelled).stdout
+    )
+    assert (
+        len(listed) == value(modelled, "select count(*) from forecasts where not is_backtest") > 0
+    )
+    assert "No fixture" in cli("forecasts", "--today", "2030-01-01", home=modelled).stderr
+
+
+def test_status(modelled):
+    state = json.loads(cli("status", "--format", "json", home=modelled).stdout)
+    assert [(c["season"], c["fixtures"]) for c in state["coverage"]] == [
+        (2019, 132),
+        (2020, 132),
+        (2021, 132),
+    ]
+    assert state["source_answered_at"] and state["runs"][0]["outcome"] == "complete"
+    assert state["newest_match_date"] in cli("status", home=modelled).stdout
+
+
+@pytest.mark.parametrize(
+    "command", [["sql", "from teams"], ["scorelines", "--league", "EPL"], ["forecasts"]]
+)
+def test_reading_loads_nothing_heavy(modelled, command):
+    code = "import sys; from flows.cli.main import app; app(standalone_mode=False); print(*sys.modules)"
+    loaded = subprocess.check_output(
+        [sys.executable, "-c", code, *command, "--home", modelled.path], text=True
+    )
+    assert not {"prefect", "pandas", "numpy", "lightgbm"} & {*loaded.split()}
+
+
+def test_a_closed_pipe_is_no_error(modelled):
+    with start("sql", "from shot_details", "--format", "csv", home=modelled) as reader:
+        reader.stdout.readline()
+        reader.stdout.close()
+        assert (reader.stderr.read(), reader.wait()) == ("", 0)
+
+
+def test_the_demo_works_and_never_mixes_with_real_data(
+    tmp_path, modelled, prefect_url, monkeypatch
+):
+    monkeypatch.setenv("SHOTBASE_HOME", str(tmp_path))
+    result, demo = cli("demo"), Home(tmp_path / "demo")
+    assert result.exit_code == 0 and "Try next" in result.stdout and "Understat" in result.stdout
+    assert not Home(tmp_path).exists
+    assert rows(demo, "select distinct league from expected_scorelines") == [("Demo",)]
+    assert len(cli("forecasts", home=demo).stdout.splitlines()) > 2
+    before = contents(demo)
+    for refused in (
+        cli("demo", home=modelled),
+        cli("run", "--base-url", "http://127.0.0.1:9", home=demo),
+        cli("import", modelled.archive, home=demo),
+        cli("import", demo.archive, "--league", "EPL"),
+    ):
+        assert refused.exit_code == 1 and "never mix" in refused.stderr
+    assert contents(demo) == before

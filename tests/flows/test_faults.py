@@ -1,0 +1,157 @@
+"""A source that misbehaves."""
+
+import pytest
+
+from etl.errors import OutageError
+from flows.failures import RunError
+from tests.flows.test_ingest import revised
+from tests.helpers import HOLDING_PAGE, cli, contents, rows, run_flow, value
+
+EMPTY_MATCH = {"shots": {"h": [], "a": []}, "rosters": {"h": [], "a": []}}
+
+
+def on(part, change):
+    return lambda path, payload: change(payload) if part in path else None
+
+
+def each_shot(change):
+    def spoil(payload):
+        payload["shots"] = {side: [*map(change, shots)] for side, shots in payload["shots"].items()}
+        return payload
+
+    return on("Match", spoil)
+
+
+def test_passing_faults_change_nothing(home, site):
+    site.fault = lambda path, _: (503, b"Busy") if site.asked.count(path) < 3 else None
+    run_flow("ingest", home, site)
+    assert value(home, "select complete from coverage") == 12
+
+
+def test_robots(home, site):
+    site.fault = on("robots", lambda _: (200, b"User-agent: *\nDisallow: /"))
+    usual = ("ingest", "--base-url", site.url, "--rate", 0, "--leagues", "EPL", "--seasons", 2020)
+    refused = cli(*usual, home=home)
+    assert (refused.exit_code, site.asked) == (1, ["/robots.txt"])
+    assert "support@understat.com" in refused.stderr and "--ignore-robots" in refused.stderr
+    assert cli(*usual, "--ignore-robots", home=home).exit_code == 0
+
+
+OUTAGES = {
+    "is down.*Back after the weekend": on("/", lambda _: (200, HOLDING_PAGE)),
+    "is down.*status 503": on("get", lambda _: (503, b"Busy")),
+    "is down.*match": on("Match", lambda _: (200, HOLDING_PAGE)),
+    "is refusing.*403": on("get", lambda _: (403, b"No")),
+    "changed its format.*X: Field required": each_shot(
+        lambda s: {k.replace("X", "px"): v for k, v in s.items()}
+    ),
+    "changed its format.*dates": on("League", lambda _: {"fixtures": []}),
+    "empty or wrong data.*empty list": on(
+        "League", lambda _: {"teams": [], "players": [], "dates": []}
+    ),
+    "empty or wrong data.*no shots": on("Match", lambda _: EMPTY_MATCH),
+}
+
+
+@pytest.mark.parametrize("diagnosis", OUTAGES)
+def test_an_outage_is_named_and_changes_only_the_record_of_runs(home, site, diagnosis):
+    run_flow("ingest", home, site)
+    before, site.fault = contents(home), OUTAGES[diagnosis]
+    site.asked.clear()
+    with pytest.raises(OutageError, match=diagnosis):
+        run_flow("nightly", home, site, seasons="2020-2021", recheck=True)
+    assert len(site.asked) <= 30
+    assert contents(home) == before
+    assert rows(home, "select outcome from runs order by run_id") == [("complete",), ("failed",)]
+    assert list((home.archive / "rejected").glob("*")) or "robots" in site.asked[-1]
+
+
+@pytest.mark.parametrize("kind", ["missing", "empty", "another's", "another's under this id"])
+def test_bad_matches_do_not_stop_the_rest_and_are_picked_up_later(home, site, kind):
+    good, *bad, last = site.match_ids(2020)
+    other = site.payload(f"/getMatchData/{site.match_ids(2021)[0]}")
+
+    def fault(path, payload):
+        match_id = path.rpartition("/")[2]
+        if match_id not in map(str, bad):
+            return None
+        if kind == "another's under this id":
+            return each_shot(lambda s: s | {"match_id": match_id})(path, dict(other))
+        return {"missing": (404, b""), "empty": EMPTY_MATCH, "another's": other}[kind]
+
+    site.fault = fault
+    with pytest.raises(RunError) as caught:
+        run_flow("ingest", home, site)
+    assert all(f"match {match_id} " in str(caught.value) for match_id in bad)
+    assert rows(home, "select distinct match_id from shots order by 1") == [(good,), (last,)]
+    site.fault = lambda path, payload: None
+    site.asked.clear()
+    run_flow("ingest", home, site)
+    assert site.take_match_requests() == bad
+
+
+def test_an_empty_match_never_replaces_a_full_one(home, site):
+    run_flow("ingest", home, site)
+    match_id, before = site.match_ids(2020)[0], contents(home, "shots")
+    revise = revised(site, match_id)
+    site.fault = lambda path, payload: (
+        EMPTY_MATCH if path.endswith(str(match_id)) else revise(path, payload)
+    )
+    with pytest.raises(RunError, match="no shots"):
+        run_flow("ingest", home, site, recheck=True)
+    assert contents(home, "shots") == before
+
+
+def test_a_list_cut_short_never_replaces_a_full_one(home, site):
+    run_flow("ingest", home, site)
+    before = contents(home)
+    site.fault = on("League", lambda payload: payload | {"dates": payload["dates"][:1]})
+    with pytest.raises(RunError, match="where we hold 12"):
+        run_flow("ingest", home, site, recheck=True)
+    assert contents(home) == before
+
+
+def test_an_awarded_match_has_no_shots_and_is_no_failure(home, site):
+    match_id = site.match_ids(2020)[0]
+
+    def award(path, payload):
+        if "League" in path:
+            payload["dates"][0].update(goals={"h": "0", "a": "3"}, xG={"h": "0", "a": "0"})
+        return EMPTY_MATCH if path.endswith(str(match_id)) else payload
+
+    site.fault = award
+    run_flow("ingest", home, site)
+    assert rows(home, "select match_id, data_status from faulty_matches") == [
+        (match_id, "no_shots")
+    ]
+
+
+@pytest.mark.parametrize("step", [1, 3])
+def test_a_doubled_match_is_counted_once_and_marked(home, site, step):
+    def double(payload):
+        for side, shots in payload["shots"].items():
+            shots += [s | {"id": str(int(s["id"]) + 500)} for s in shots[::step]]
+            line_up = payload["rosters"][side]
+            line_up |= {f"{key}0": row | {"id": f"{key}0"} for key, row in line_up.items()}
+        return payload
+
+    site.fault = on("Match", double)
+    run_flow("ingest", home, site)
+    assert rows(home, "select distinct data_status from matches") == [("doubled",)]
+    doubled = contents(home, "shots", "appearances")
+    site.fault = lambda path, payload: None
+    run_flow("ingest", home, site, today=site.today.replace(day=2))
+    assert rows(home, "select distinct data_status from matches") == [("complete",)]
+    assert contents(home, "shots", "appearances") == doubled
+
+
+def test_a_new_field_and_last_action_load_with_a_warning(home, site, capsys):
+    site.fault = each_shot(
+        lambda s: (
+            s | {"second": "7"} | ({"lastAction": "NutMeg"} if s["lastAction"] == "Pass" else {})
+        )
+    )
+    run_flow("ingest", home, site)
+    said = capsys.readouterr().err
+    assert "new shot field 'second'" in said and "new last action 'NutMeg'" in said
+    assert value(home, "select count(*) from shots where last_action = 'nut_meg'") > 0

@@ -1,0 +1,58 @@
+"""The real command in its own process, with the Prefect server that it starts for itself."""
+
+import signal
+
+import psutil
+
+from tests.helpers import all_gone, cli, contents, prefect_search, rows, run_flow, start
+
+
+def test_stopped_runs_lose_nothing_and_leave_nothing_running(home, site):
+    run_flow("ingest", home, site)
+    before = contents(home)
+    site.asked.clear()
+    due = site.match_ids(2021)[:8]
+    for place, stop in ((2, signal.SIGKILL), (4, signal.SIGINT), (6, signal.SIGTERM)):
+        reached, release = site.stall_at(due[place])
+        # A test runner in the background ignores Ctrl-C, and its children would inherit that.
+        with start(
+            "run",
+            *site.options(),
+            home=home,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        ) as run:
+            assert reached.wait(180)
+            children = psutil.Process(run.pid).children(recursive=True)
+            second = cli("ingest", *site.options(), home=home)
+            assert second.exit_code == 1 and "already using" in second.stderr
+            run.send_signal(stop)
+            said = run.communicate(timeout=60)[1]
+        release.set()
+        assert children and all_gone(children)
+        assert stop == signal.SIGKILL or (
+            run.returncode == 1 and "Interrupted" in said and "Traceback" not in said
+        )
+        assert contents(home) == before
+    run_flow("ingest", home, site, seasons="2021")
+    assert sorted(site.take_match_requests()) == sorted(due + due[2::2])
+    assert [o for (o,) in rows(home, "select outcome from runs order by run_id")][1:] == [
+        "interrupted"
+    ] * 3 + ["complete"]
+
+
+def test_a_failed_run_is_a_failed_flow_run_with_an_artifact_on_the_users_server(
+    home, site, prefect_url
+):
+    site.fault = lambda path, payload: (403, b"Not today")
+    with start("run", *site.options(), home=home, env={"PREFECT_API_URL": prefect_url}) as run:
+        said = run.communicate()[1]
+    assert run.returncode == 1 and "Not today" in said and "Traceback" not in said
+    assert not (home.prefect / "prefect.db").exists()
+    (ours,) = (
+        found for found in prefect_search(prefect_url, "flow_runs", sort="START_TIME_DESC")
+        if found["parameters"]["options"]["home"] == str(home.path) and not found["parent_task_run_id"]
+    )  # fmt: skip
+    assert ours["state_type"] == "FAILED"
+    wanted = {"flow_run_id": {"any_": [ours["id"]]}, "key": {"any_": ["shotbase-run"]}}
+    (artifact,) = prefect_search(prefect_url, "artifacts", artifacts=wanted)
+    assert "failed" in artifact["data"] and "Not today" in artifact["data"]

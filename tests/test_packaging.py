@@ -1,0 +1,93 @@
+"""The product as it is installed, away from the checkout."""
+
+import site as site_module
+import subprocess
+import venv
+
+import psutil
+import pytest
+import requests
+from hatchling.builders.wheel import WheelBuilder
+
+from tests.helpers import ROOT, all_gone, prefect_search, start, value, wait_for
+
+
+def install(folder, source):
+    """A new environment that borrows this one's libraries, so that no network is needed."""
+    venv.create(folder, with_pip=True)
+    (packages,) = folder.glob("lib/*/site-packages")
+    (packages / "borrowed.pth").write_text("\n".join(site_module.getsitepackages()))
+    offline = ("--no-deps", "--no-index", "--no-build-isolation", "--ignore-installed", "--quiet")
+    subprocess.run([folder / "bin/pip", "install", *offline, source], check=True, cwd=folder)
+    return [folder / "bin/shotbase"]
+
+
+@pytest.fixture(scope="module")
+def from_wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(folder), versions=["standard"])
+    return install(folder / "venv", wheel)
+
+
+@pytest.fixture
+def from_git(tmp_path):
+    if not (ROOT / ".git").exists():
+        pytest.skip("this is not a git clone")
+    return install(tmp_path / "venv", f"git+{ROOT.as_uri()}")
+
+
+@pytest.mark.parametrize("source", ["from_wheel", "from_git"])
+def test_the_demo_and_its_pages(home, tmp_path, request, source):
+    installed = {"home": home, "command": request.getfixturevalue(source), "cwd": tmp_path}
+    with start("demo", **installed) as demo:
+        printed, said = demo.communicate()
+    assert demo.returncode == 0 and "Try next" in printed, said
+    with start("web", "--port", 0, **installed) as web:
+        try:
+            url = web.stdout.readline().split()[3]
+            assert "Simulated data" in requests.get(f"{url}/calculator", timeout=60).text
+            assert requests.get(f"{url}/static/calculator.js", timeout=60).ok
+        finally:
+            web.terminate()
+    assert web.returncode == 0
+
+
+def test_a_scheduled_run_fires_and_dies_with_its_scheduler(home, site, from_wheel, tmp_path):
+    quick = {
+        "PREFECT_RUNNER_POLL_FREQUENCY": "1",
+        "PREFECT_SERVER_SERVICES_SCHEDULER_LOOP_SECONDS": "5",
+    }
+    with start(
+        "schedule",
+        "--cron",
+        "* * * * *",
+        "--ui-port",
+        0,
+        *site.options("2020-"),
+        home=home,
+        env=quick,
+        command=from_wheel,
+        cwd=tmp_path,
+    ) as schedule:
+        try:
+            ui = schedule.stdout.readline().removeprefix("Prefect UI: ").strip()
+            assert "<html" in requests.get(ui, timeout=60).text
+            completed = {
+                "state": {"type": {"any_": ["COMPLETED"]}},
+                "deployment_id": {"is_null_": False},
+            }
+            wait_for(lambda: prefect_search(f"{ui}/api", "flow_runs", flow_runs=completed), 300)
+            assert value(home, "select sum(complete) from coverage") == 20
+            assert "complete" in prefect_search(f"{ui}/api", "artifacts")[0]["data"]
+
+            reached, release = site.stall_at(2021)  # that season's list
+            (deployment,) = prefect_search(f"{ui}/api", "deployments")
+            requests.post(
+                f"{ui}/api/deployments/{deployment['id']}/create_flow_run", json={}, timeout=60
+            )
+            assert reached.wait(180)
+            children = psutil.Process(schedule.pid).children(recursive=True)
+        finally:
+            schedule.kill()
+        assert len(children) >= 2 and all_gone(children)
+        release.set()

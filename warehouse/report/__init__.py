@@ -1,0 +1,1 @@
+"""The model report: its charts, and the one page that holds them."""

@@ -1,0 +1,75 @@
+"""Writes the report: one page that needs no other file, and each chart as an image beside it."""
+
+import base64
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+
+import jinja2
+import matplotlib
+from matplotlib.figure import Figure
+
+from warehouse.evaluation import Evaluation
+from warehouse.home import Home, staged
+from warehouse.model_store import Card, ModelStore
+from warehouse.progress import Tracker
+from warehouse.reading import Connection
+from warehouse.report import match_charts, model_charts, pitch_charts, style
+from warehouse.what_if import WhatIf
+
+Chart = Callable[[style.Material], Figure]
+"""Its name is the image's, and its docstring is the caption."""
+
+SECTIONS: dict[str, list[Chart]] = {
+    "The models": [
+        model_charts.ladder,
+        model_charts.roc_and_calibration,
+        model_charts.against_understat,
+        model_charts.importance,
+        model_charts.drift,
+    ],
+    "The pitch": [pitch_charts.heat_maps, pitch_charts.xg_surface, pitch_charts.curves],
+    "Matches and players": [
+        match_charts.scorelines,
+        match_charts.matches,
+        match_charts.leading_players,
+    ],
+    "Forecasts": [match_charts.backtest],
+}
+
+
+def write_report(
+    db: Connection, home: Home, card: Card, evaluation: Evaluation, track: Tracker
+) -> Path:
+    material = style.Material(db, evaluation, WhatIf(ModelStore(home), card))
+    sections: dict[str, list[dict[str, str]]] = {name: [] for name in SECTIONS}
+    with staged(home.report.parent) as folder:
+        folder.mkdir()
+        with track("Drawing charts", sum(map(len, SECTIONS.values()))) as step:
+            for name, charts in SECTIONS.items():
+                for chart in charts:
+                    sections[name].append(_draw(chart, material, folder))
+                    step()
+        source = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
+        page = jinja2.Template(source, autoescape=True, undefined=jinja2.StrictUndefined).render(
+            sections=sections,
+            card=card,
+            split=evaluation.split,
+            is_simulated=home.is_simulated,
+            **evaluation.tables,
+        )
+        (folder / home.report.name).write_text(page, encoding="utf-8")
+    return home.report
+
+
+def _draw(chart: Chart, material: style.Material, folder: Path) -> dict[str, str]:
+    image = folder / f"{chart.__name__}.png"
+    with matplotlib.rc_context(style.SETTINGS), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # a name in another script
+        figure = chart(material)
+        figure.savefig(image)
+    return {
+        "title": figure.get_suptitle(),
+        "caption": chart.__doc__ or "",
+        "image": base64.b64encode(image.read_bytes()).decode(),
+    }

@@ -1,0 +1,77 @@
+"""What the charts have in common."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from warehouse.evaluation import Evaluation
+from warehouse.names import league_name, season_name
+from warehouse.reading import Connection
+from warehouse.what_if import WhatIf
+
+# Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
+BLUE, ORANGE, GREEN, PINK, SKY = "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#56b4e9"
+INK, GREY = "#1c2430", "#8a929c"
+SCALE = "YlGnBu"
+SERIES = [(BLUE, "o"), (ORANGE, "s"), (GREEN, "^"), (PINK, "D"), (SKY, "v"), (INK, "P")]
+LOOKS: dict[str, dict[str, Any]] = {
+    "shotbase": {"label": "Shotbase xG", "color": BLUE, "marker": "o"},
+    "understat": {"label": "Understat", "color": ORANGE, "marker": "s"},
+    "blend": {"label": "Blend", "color": GREEN, "marker": "^"},
+}
+SETTINGS: dict[Any, Any] = {
+    "font.size": 10.5,
+    "text.parse_math": False,  # names from the data stay text
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 11.5,
+    "grid.color": "#e6e8eb",
+    "legend.frameon": False,
+    "lines.markersize": 5,
+    "savefig.dpi": 130,
+}
+
+
+@dataclass(frozen=True)
+class Material:
+    """All that a chart may draw on."""
+
+    db: Connection
+    evaluation: Evaluation
+    what_if: WhatIf
+
+    def frame(self, query: str) -> Any:
+        return self.db.execute(query).df()
+
+
+def panels(title: str, count: int = 1, height: float = 4.4, **more: Any) -> tuple[Figure, Any]:
+    figure = Figure((11, height), layout="constrained")
+    figure.suptitle(title, x=0.005, ha="left", fontsize=14, fontweight="bold")
+    return figure, figure.subplots(1, count, **more)
+
+
+def as_percent(*axes: Any) -> None:
+    for axis in axes:
+        axis.set_major_formatter(PercentFormatter(1, decimals=0))
+
+
+def diagonal(panel: Any) -> None:
+    panel.axline((0, 0), slope=1, color=GREY, linewidth=1, linestyle="--", zorder=1)
+
+
+def label_seasons(panel: Any, seasons: Any) -> None:
+    years = sorted(set(seasons))
+    panel.set_xticks(years, [season_name(year)[2:] for year in years])
+    panel.set_xlabel("Season")
+
+
+def line_per_league(panel: Any, rows: Any, column: str) -> None:
+    for (league, own), (colour, marker) in zip(rows.groupby("league"), SERIES, strict=False):
+        name = league_name(league)
+        panel.plot(own["season"], own[column], color=colour, marker=marker, label=name)
+    label_seasons(panel, rows["season"])

@@ -1,0 +1,110 @@
+"""The geometry of the pages' shot maps and line charts."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import timedelta
+from itertools import accumulate
+from typing import Any
+
+from warehouse.names import in_words
+
+WIDTH, HEIGHT = 480, 230
+Point = tuple[float, float]
+
+
+def shot_dots(shots: list[dict[str, Any]], half: bool) -> Iterator[tuple[Any, ...]]:
+    """Each shot's classes, centre, radius, description and link, in metres. Goals go on top.
+
+    y = 1 is the attacker's left: the top of the page for home, who attack to the right; the
+    bottom for away; and the reader's left on a half pitch, where the attack goes up.
+    """
+    scale = (0.7 if len(shots) > 300 else 1.1) if half else 2
+    for shot in sorted(shots, key=lambda shot: shot["is_goal"]):
+        x, y, side = shot["x"], shot["y"], shot["side"]
+        if half:
+            across, down, side = 68 * (1 - y), min(105 * (1 - x), 52.5), "home"
+        else:
+            across, down = (105 * x, 68 * (1 - y)) if side == "home" else (105 * (1 - x), 68 * y)
+        radius = scale * (0.35 + 1.15 * (shot["xg"] or shot["understat_xg"]) ** 0.5)
+        link = f"/matches/{shot['match_id']}" if half else f"/players/{shot['player_id']}"
+        yield (
+            f"{side} {shot['result']}",
+            round(across, 2),
+            round(down, 2),
+            round(radius, 2),
+            _about(shot),
+            link,
+        )
+
+
+def _about(shot: dict[str, Any]) -> str:
+    head = (
+        f"{shot['player']}, {shot['minute']}′: {in_words(shot['result'])}\n"
+        f"{shot['team']} v {shot['opponent']}, {shot['match_date']}"
+    )
+    if shot["is_own_goal"]:
+        return head
+    ours = "" if shot["xg"] is None else f"xG {shot['xg']:.2f} · "
+    return (
+        f"{head}\n{ours}Understat {shot['understat_xg']:.2f} · {shot['distance_m']:.0f} m\n"
+        f"{in_words(shot['body_part'])} · {in_words(shot['situation'])} · "
+        f"last action: {in_words(shot['last_action']).lower()}"
+    )
+
+
+@dataclass(frozen=True)
+class Steps:
+    """Running totals, drawn as steps. Data goes in, and SVG coordinates come out."""
+
+    lines: dict[str, list[Point]]
+    marks: list[tuple[str, Point, str]]
+    """A line's name, a place on it, and what happened there."""
+    x_ticks: dict[float, str]
+    x_end: float
+
+    @property
+    def y_ticks(self) -> list[float]:
+        most = max([1.0, *(y for line in self.lines.values() for _, y in line)])
+        size = 10 ** math.floor(math.log10(most / 5))
+        step = next(size * m for m in (1, 2, 5, 10) if most / (size * m) <= 6)
+        return [round(step * n, 1) for n in range(math.ceil(most / step) + 1)]
+
+    def x(self, value: float) -> float:
+        return round(WIDTH * value / self.x_end, 1)
+
+    def y(self, value: float, top: float) -> float:
+        return round(HEIGHT * (1 - value / top), 1)
+
+    def path(self, name: str) -> str:
+        top = self.y_ticks[-1]
+        steps = "".join(f"H{self.x(x)}V{self.y(y, top)}" for x, y in self.lines[name])
+        return f"M0 {HEIGHT}{steps}H{WIDTH}"
+
+
+def running_xg(shots: list[dict[str, Any]]) -> Steps:
+    # First-half stoppage time overlaps the second half, and a line must not run backwards.
+    minutes = list(accumulate((shot["minute"] for shot in reversed(shots)), min))[::-1]
+    lines: dict[str, list[Point]] = {"home": [], "away": []}
+    marks = []
+    for minute, shot in zip(minutes, shots, strict=True):
+        side = shot["side"]
+        lines[side].append((minute, shot[f"{side}_running_xg"]))
+        if shot["is_goal"]:
+            marks.append((side, lines[side][-1], f"{shot['player']}, minute {shot['minute']}"))
+    ticks = {float(minute): f"{minute}′" for minute in range(0, 91, 15)}
+    return Steps(lines, marks, ticks, max([90, *minutes]) + 2)
+
+
+def goals_and_xg(matches: list[dict[str, Any]]) -> Steps:
+    first = matches[0]["match_date"]
+    days = [(match["match_date"] - first).days + 1 for match in matches]
+    lines = {
+        name: list(zip(days, accumulate(match[name] for match in matches), strict=True))
+        for name in ("xg", "goals")
+        if all(match[name] is not None for match in matches)
+    }
+    end = days[-1] * 1.02
+    dates = {end * share: first + timedelta(end * share) for share in (0.06, 0.35, 0.64, 0.93)}
+    form = "%b %Y" if end > 150 else "%d %b"
+    return Steps(lines, [], {day: f"{date:{form}}" for day, date in dates.items()}, end)

@@ -1,0 +1,118 @@
+// Draws the calculator. Every figure comes from the server.
+
+const board = document.querySelector("#board");
+const dots = document.querySelector("#dots");
+const LENGTH = 105;
+const WIDTH = 68;
+const POSTS = [30.34, 37.66];
+
+// Home attack to the right, so their left is the top of the page. Away are turned half round.
+function toBoard({ x, y, side }) {
+  return side === "home" ? [LENGTH * x, WIDTH * (1 - y)] : [LENGTH * (1 - x), WIDTH * y];
+}
+
+export function fromBoard([across, down], side) {
+  const within = (value) => Math.round(Math.min(1, Math.max(0, value)) * 1000) / 1000;
+  const [x, y] = [across / LENGTH, 1 - down / WIDTH];
+  return side === "home" ? { x: within(x), y: within(y) } : { x: within(1 - x), y: within(1 - y) };
+}
+
+export function nudged(shot, [right, down]) {
+  const [across, top] = toBoard(shot);
+  return fromBoard([across + right, top + down], shot.side);
+}
+
+export function pointedAt({ clientX, clientY }) {
+  const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(board.getScreenCTM().inverse());
+  return [x, y];
+}
+
+export const attackerAt = ([across]) => (across >= LENGTH / 2 ? "home" : "away");
+
+function newDot() {
+  const dot = document.createElementNS(board.namespaceURI, "g");
+  dot.innerHTML = `<circle class="reach" r="3"/><circle class="ball" r="2.2"/>
+    <text class="value" y=".55"/><text class="place" y="4.8"/>`;
+  dot.tabIndex = 0;
+  dot.setAttribute("role", "button");
+  return dot;
+}
+
+function texts(shot, scored) {
+  if (shot.result === "own_goal") return { xg: "OG", distance: "", angle: "" };
+  if (!scored) return { xg: "…", distance: "", angle: "" };
+  return {
+    xg: scored.xg === null ? "?" : (scored.is_rough ? "~" : "") + scored.xg.toFixed(2),
+    distance: `${scored.distance_m.toFixed(1)} m`,
+    angle: `${((scored.angle_rad * 180) / Math.PI).toFixed(0)}°`,
+  };
+}
+
+export function drawShots(shots, scores, selected) {
+  while (dots.children.length < shots.length) dots.append(newDot());
+  while (dots.children.length > shots.length) dots.lastChild.remove();
+  dots.classList.toggle("crowded", shots.length > 8);
+  const chainEnds = new Map();
+  let chains = "";
+  shots.forEach((shot, place) => {
+    const [dot, scored, at] = [dots.children[place], scores.get(shot), toBoard(shot)];
+    const { xg, distance, angle } = texts(shot, scored);
+    dot.setAttribute("class", `dot ${shot.side}`);
+    dot.classList.toggle("selected", shot === selected);
+    dot.classList.toggle("scored", shot.result === "goal");
+    dot.classList.toggle("rough", Boolean(scored?.is_rough));
+    dot.setAttribute("transform", `translate(${at})`);
+    dot.setAttribute("aria-label", `Shot ${place + 1}, ${shot.side}: xG ${xg}, ${distance}, ${angle}`);
+    dot.querySelector(".value").textContent = xg.replace("~0", "~");
+    const label = dot.querySelector(".place");
+    label.textContent = distance && `${distance} · ${angle}`;
+    // Kept on the pitch at its edges.
+    label.setAttribute("x", Math.max(0, 8 - at[0]) - Math.max(0, at[0] + 8 - LENGTH));
+    label.setAttribute("y", at[1] > WIDTH - 9 ? -3.6 : 4.8);
+    if (chainEnds.has(scored?.chain_id)) chains += `M${chainEnds.get(scored.chain_id)}L${at}`;
+    if (scored) chainEnds.set(scored.chain_id, at);
+  });
+  document.querySelector("#chains").setAttribute("d", chains);
+  const wedge = document.querySelector("#wedge");
+  const line = selected?.side === "home" ? LENGTH : 0;
+  const isAttempt = selected && selected.result !== "own_goal";
+  wedge.setAttribute("d", isAttempt ? `M${toBoard(selected)}L${line} ${POSTS[0]}V${POSTS[1]}Z` : "");
+  wedge.setAttribute("class", selected?.side ?? "");
+}
+
+export function drawList(shots, scores, selected, words) {
+  const body = document.querySelector("#list tbody");
+  document.querySelector("#list").hidden = !shots.length;
+  while (body.rows.length < shots.length) {
+    body.insertRow().innerHTML = '<td class="text"><button></button><td class="text"><td><td><td>';
+  }
+  while (body.rows.length > shots.length) body.deleteRow(-1);
+  shots.forEach((shot, place) => {
+    const row = body.rows[place];
+    const { xg, distance, angle } = texts(shot, scores.get(shot));
+    const kind = [shot.situation, shot.body_part, shot.last_action].map((key) => words.get(key));
+    row.classList.toggle("selected", shot === selected);
+    Object.assign(row.querySelector("button"), {
+      className: shot.side,
+      textContent: `${place + 1}\u00a0${shot.side}`,
+    });
+    [shot.result === "own_goal" ? "Own goal" : kind.join(" · "), distance, angle, xg].forEach(
+      (text, column) => (row.cells[column + 1].textContent = text),
+    );
+  });
+}
+
+export function drawTotals(answer) {
+  document.querySelector("#home-xg").textContent = answer.home_xg.toFixed(2);
+  document.querySelector("#away-xg").textContent = answer.away_xg.toFixed(2);
+  const chances = [answer.home_win_prob, answer.draw_prob, answer.away_win_prob];
+  document.querySelectorAll(".chances span").forEach((bar, place) => {
+    bar.style.setProperty("--share", chances[place].toFixed(3));
+    bar.textContent = `${(100 * chances[place]).toFixed(0)}%`;
+  });
+  const cells = answer.grid.flat();
+  document.querySelectorAll(".cell").forEach((cell, place) => {
+    cell.style.setProperty("--heat", (cells[place] / Math.max(...cells)).toFixed(2));
+    cell.textContent = (100 * cells[place]).toFixed(1);
+  });
+}

@@ -1,0 +1,127 @@
+"""xG for shots that are not in the warehouse, from the pipeline's own SQL and saved model."""
+
+import threading
+from collections import Counter
+from collections.abc import Iterable
+from itertools import product
+from typing import Any
+
+import duckdb
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from warehouse import schema
+from warehouse.model import Floats
+from warehouse.model.trees import predict_each
+from warehouse.model_store import Card, ModelStore
+from warehouse.reading import Connection
+
+GIVEN = pa.schema(
+    {
+        "x": pa.float64(),
+        "y": pa.float64(),
+        "side": pa.string(),
+        "situation": pa.string(),
+        "body_part": pa.string(),
+        "last_action": pa.string(),
+        "minute": pa.int32(),
+        "result": pa.string(),
+        "is_assisted": pa.bool_(),
+        "foot_shots": pa.list_(pa.int32()),
+        "season": pa.int32(),
+        "match_id": pa.int64(),
+        "shot_id": pa.int64(),
+    }
+)
+USUAL_MINUTE = 45
+USUAL_FOOT_SHOTS = 80, 20
+"""A shooter's earlier shots with the stronger foot and with the other."""
+
+_STAND_INS = """
+    create schema internal;
+    create view main.shots as
+    select * exclude (foot_shots), '' as league, result = 'own_goal' as is_own_goal,
+        if(is_assisted, '', null) as assister
+    from given;
+    create view internal.foot_history as
+    select shot_id, foot_shots[1] as left_foot_shots, foot_shots[2] as right_foot_shots from given
+"""
+_FEATURES = ("shot_sequence", "shot_features")
+_CELL_M = 3
+
+
+class WhatIf:
+    def __init__(self, store: ModelStore, card: Card) -> None:
+        self.card = card
+        self._model = store.load(card.model_id, "shotbase")
+        self._lock = threading.Lock()
+        self._db = duckdb.connect(config={"threads": 1})
+        self._db.register("given", GIVEN.empty_table()).execute(_STAND_INS)
+        for relation in schema.relations().values():
+            if relation.kind == "macro" or relation.short_name in _FEATURES:
+                self._db.execute(relation.sql.replace("replace table", "replace view"))
+
+    def score(self, shots: list[dict[str, Any]], match: tuple[int, int] | None) -> pd.DataFrame:
+        """Features and `xg` of each attempt. `shot_id` is its place among `shots`.
+
+        With a match's id and season, the shots get the fold model that the match itself gets.
+        Without, they are of the latest season and get the mean of all five.
+        """
+        match_id, season = match or (0, self.card.last_season)
+        rows = [
+            _with_defaults(shot) | {"shot_id": place, "match_id": match_id, "season": season}
+            for place, shot in enumerate(shots)
+        ]
+        with self._lock:
+            self._db.register("given", pa.Table.from_pylist(rows, GIVEN))
+            features = self._db.execute("from main.shot_features order by shot_id").df()
+        return features.assign(xg=self._predict(features, bool(match)))
+
+    def _predict(self, features: pd.DataFrame, is_of_a_match: bool) -> Floats:
+        if is_of_a_match or features.empty:
+            return self._model.predict(features)
+        return np.asarray(np.mean(predict_each(self._model.folds, features), axis=0))
+
+
+def _with_defaults(shot: dict[str, Any]) -> dict[str, Any]:
+    usual = {"side": "home", "minute": USUAL_MINUTE, "result": "missed_shots"} | {
+        "foot_shots": USUAL_FOOT_SHOTS[:: 1 if shot["body_part"] == "left_foot" else -1]
+    }
+    return usual | {name: value for name, value in shot.items() if value is not None}
+
+
+class Precedents:
+    """Where the warehouse has attempts of each kind, and so where the model has evidence."""
+
+    def __init__(self, db: Connection) -> None:
+        self._counts: Counter[tuple[Any, ...]] = Counter()
+        for situation, body_part, last_action, along, across, count in db.execute(f"""
+            select situation, body_part, last_action, floor(goal_line_m(x) / {_CELL_M})::integer,
+                floor(centre_line_m(y) / {_CELL_M})::integer, count(*)
+            from shots where not is_own_goal group by all
+        """).fetchall():
+            kind = _kind(situation, body_part)
+            self._counts[kind, None, along, across] += count
+            self._counts[kind, last_action, along, across] += count
+
+    def near(self, features: pd.DataFrame, *, same_action: bool = False) -> list[int]:
+        """For each shot, how many of its kind were taken in its 3 m square or the next ones."""
+        names = ["situation", "body_part", "last_action", "goal_line_m", "centre_line_m"]
+        return [
+            sum(
+                self._counts[_kind(situation, body_part), action if same_action else None, *cell]
+                for cell in product(_around(along), _around(across))
+            )
+            for situation, body_part, action, along, across in features[names].to_numpy()
+        ]
+
+
+def _kind(situation: str, body_part: str) -> str:
+    if situation in ("penalty", "direct_freekick"):
+        return situation
+    return "foot" if body_part.endswith("_foot") else body_part
+
+
+def _around(metres: float) -> Iterable[int]:
+    return range(int(metres // _CELL_M) - 1, int(metres // _CELL_M) + 2)
