@@ -61,3 +61,16 @@ def measure(*command: object) -> Cost:
             log.seek(0)
             raise RuntimeError(f"{command} ended with status {process.returncode}:\n{log.read()}")
     return Cost(time.perf_counter() - started, peak // 10**6)
+
+
+def shotbase(*arguments: object, home: Path) -> Cost:
+    return measure(*SHOTBASE, *arguments, "--home", home)
+
+
+def show(work: str, cost: Cost, beside: str = "") -> Cost:
+    print(f"{work:44} {cost.seconds:7.1f} s {cost.peak_mb:6} MB  {beside}", flush=True)
+    return cost
+
+
+def middle(costs: list[Cost]) -> Cost:
+    return sorted(costs, key=lambda cost: cost.seconds)[len(costs) // 2]

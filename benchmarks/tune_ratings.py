@@ -1,6 +1,6 @@
 """Chooses the ratings' settings, on seasons up to 2018/19 only.
 
-python benchmarks/tune_ratings.py [HOME]
+python -m benchmarks.tune_ratings [HOME]
 """
 
 import sys

@@ -2,7 +2,7 @@
 
 import ipaddress
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from importlib.metadata import version
 from typing import Any
 from urllib.parse import urlsplit
@@ -13,6 +13,7 @@ from urllib3.exceptions import HTTPError, InvalidHeader
 from urllib3.util import Retry
 
 from etl.errors import OutageError, RequestError, Trouble
+from etl.read_ahead import ReadAhead
 
 CONTACT = "support@understat.com"
 MAX_REPLY_BYTES = 16_000_000
@@ -64,13 +65,17 @@ class Client:
         # Read once: looking up proxies and certificates anew costs more than a request.
         settings = self._session.merge_environment_settings(base_url, {}, True, None, None)
         self._transport: dict[str, Any] = dict(settings)
+        if urlsplit(base_url).scheme == "http":
+            self._transport["verify"] = True  # or the bundle is looked for on every request
         if is_loopback(base_url):
             self._transport["proxies"] = {}
         self._template = self._session.prepare_request(requests.Request("GET", self.base_url))
         self._session.trust_env = False
+        self._ahead = ReadAhead(self._try)
         self.mark_healthy()
 
     def close(self) -> None:
+        self._ahead.close()
         self._session.close()
 
     def mark_healthy(self) -> None:
@@ -89,29 +94,37 @@ class Client:
     def read_robots(self) -> None:
         """From now on, refuse what robots.txt disallows and keep to its crawl delay."""
         parts = urlsplit(self.base_url)
-        body = self._get(f"{parts.scheme}://{parts.netloc}/robots.txt", may_be_absent=True)
+        body = self._get(f"{parts.scheme}://{parts.netloc}/robots.txt")
         self._robots = Protego.parse(body.decode("utf-8-sig", errors="replace"))
         self._interval = max(self._interval, self._robots.crawl_delay("Shotbase") or 0)
         self._not_before = max(self._not_before, time.monotonic() + self._interval)
         self.mark_healthy()
 
+    def _allows(self, path: str) -> bool:
+        return not self._robots or self._robots.can_fetch(self.base_url + path, "Shotbase")
+
     def refuse_if_disallowed(self, path: str) -> None:
-        if self._robots and not self._robots.can_fetch(self.base_url + path, "Shotbase"):
+        if not self._allows(path):
             raise OutageError(
                 f"The robots.txt of {self.base_url} disallows {path}, so no data was fetched. "
                 f"Ask {CONTACT} for permission. An operator who has settled the matter can pass "
                 "--ignore-robots. `shotbase import` loads files that you already have."
             )
 
-    def get(self, path: str) -> bytes:
+    def get(self, path: str, then: Iterable[str] = ()) -> bytes:
+        """`then` are asked for in the background, while the caller deals with this reply."""
         self.refuse_if_disallowed(path)
-        return self._get(self.base_url + path)
+        body = self._get(self.base_url + path)
+        for coming in filter(self._allows, then):
+            self._ahead.ask(self.base_url + coming)
+        return body
 
-    def _get(self, url: str, may_be_absent: bool = False) -> bytes:
+    def _get(self, url: str) -> bytes:
+        self._first_try = self._first_try or time.monotonic()
         tries = 0
         while True:
             try:
-                return self._try(url, may_be_absent)
+                return self._ahead.get(url)
             except _PassingError:
                 tries += 1
                 if tries == TRIES or self.is_out_of_patience:
@@ -122,11 +135,10 @@ class Client:
     def _hold_off(self, seconds: float) -> None:
         self._not_before = max(self._not_before, time.monotonic() + seconds)
 
-    def _try(self, url: str, may_be_absent: bool) -> bytes:
+    def _try(self, url: str) -> bytes:
         if (wait := self._not_before - time.monotonic()) > 0:
             time.sleep(wait)
         self._hold_off(self._interval)
-        self._first_try = self._first_try or time.monotonic()
         self.requests += 1
         request = self._template.copy()
         request.url = url
@@ -141,7 +153,7 @@ class Client:
         status = reply.status_code
         if status == 200 and not is_page(body):
             return body
-        if may_be_absent and status in (404, 410):
+        if status in (404, 410) and url.endswith("/robots.txt"):
             return b""
         if reply.is_redirect:
             raise RequestError(Trouble.CHANGED, f"a redirect to {reply.headers['Location']!r}")

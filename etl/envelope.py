@@ -72,7 +72,7 @@ def file_name(stamp: Stamp, payload: bytes) -> str:
 def seal(stamp: Stamp, payload: bytes) -> bytes:
     """The payload goes in byte for byte, with any fields that we don't read."""
     head = STAMP.dump_json(stamp, exclude_none=True)
-    return gzip.compress(b'{"shotbase":%b,"payload":%b}' % (head, payload), 2, mtime=0)
+    return gzip.compress(b'{"shotbase":%b,"payload":%b}' % (head, payload), 1, mtime=0)
 
 
 def sealed_payload(text: bytes) -> bytes:

@@ -2,14 +2,14 @@
 
 import os
 from pathlib import Path
+from typing import BinaryIO
 
 
 def write_atomically(path: Path, content: bytes, *, durable: bool = True) -> None:
     """`durable` also waits for the disk, so that the file outlives a power cut."""
-    path.parent.mkdir(parents=True, exist_ok=True)
     draft = f"{path}.part"
     try:
-        with open(draft, "wb") as file:
+        with _create(draft) as file:
             file.write(content)
             if durable:
                 file.flush()
@@ -18,3 +18,12 @@ def write_atomically(path: Path, content: bytes, *, durable: bool = True) -> Non
     except BaseException:
         Path(draft).unlink(missing_ok=True)
         raise
+
+
+def _create(path: str) -> BinaryIO:
+    """Nearly always the folder is there, and looking first would double the system calls."""
+    try:
+        return open(path, "wb", buffering=1 << 16)
+    except FileNotFoundError:
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        return open(path, "wb")

@@ -5,10 +5,21 @@ from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from etl.errors import BadPayloadError
-from etl.payloads import SIDES, HistoryRow, League, Match, Side, all_shots, clean_name
+from etl.payloads import (
+    SIDES,
+    HistoryRow,
+    League,
+    Match,
+    MatchXg,
+    Score,
+    Side,
+    all_shots,
+    clean_name,
+)
 
 # The source's stamps have no zone. In these seasons they run ahead of UTC, past midnight.
 _HOURS_AHEAD = {2015: 4, 2016: 4}
+_NO_RESULT = Score(h=None, a=None), MatchXg(h=None, a=None)
 
 
 class Fixture(NamedTuple):
@@ -67,8 +78,9 @@ def listed_fixtures(payload: League, league: str, season: int) -> list[Fixture]:
     }
     fixtures: dict[int, Fixture] = {}
     for entry in payload["dates"]:
-        played, chances = entry["isResult"], entry.get("forecast")
-        goals, xg = entry["goals"], entry["xG"]
+        played = entry["isResult"]
+        chances = entry.get("forecast") if played else None
+        goals, xg = (entry["goals"], entry["xG"]) if played else _NO_RESULT
         if played and None in (*goals.values(), *xg.values()):
             raise BadPayloadError(f"match {entry['id']} is listed as played with no score or xG")
         refuse_date_outside(entry["id"], entry["datetime"], season)
@@ -84,8 +96,13 @@ def listed_fixtures(payload: League, league: str, season: int) -> list[Fixture]:
             clean_name(entry["a"]["title"]),
             entry["h"]["id"],
             entry["a"]["id"],
-            *((goals["h"], goals["a"], xg["h"], xg["a"]) if played else (None, None, None, None)),
-            *((chances["w"], chances["d"], chances["l"]) if played and chances else (None,) * 3),
+            goals["h"],
+            goals["a"],
+            xg["h"],
+            xg["a"],
+            chances["w"] if chances else None,
+            chances["d"] if chances else None,
+            chances["l"] if chances else None,
             _ppda(home),
             _ppda(away),
             home["deep"] if home else None,

@@ -14,7 +14,7 @@ from etl.fixtures import Fixture
 from etl.payloads import SIDES, clean_name
 from etl.tally import distinct_line_up, distinct_shots
 
-_BATCH_MATCHES = 1000
+_BATCH_MATCHES = 500
 _SIDE_NAMES = {"h": "home", "a": "away"}
 
 

@@ -1,7 +1,7 @@
 """Fetches what the plan wants, and archives what passes validation."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from functools import partial
@@ -19,6 +19,7 @@ from etl.scope import LeagueSeason, label
 
 log = logging.getLogger(__name__)
 
+MATCHES_AHEAD = 3
 SUSPECT_AFTER_REQUESTS = 8
 MAX_LOST_FIXTURES = 10
 """A list may lose an annulled match or two. One that loses more than a round is cut short."""
@@ -71,7 +72,7 @@ class Scraper:
     def _try_a_match(self, key: LeagueSeason) -> None:
         """One match early on shows a changed format before every list has been asked for."""
         for fixture in [] if self.harvest.matches else self._wanted(key):
-            self.fetch_match(fixture)
+            self._attempt_match(fixture)
             if self.harvest.matches:
                 return
 
@@ -86,10 +87,16 @@ class Scraper:
     def _wanted(self, key: LeagueSeason) -> list[Fixture]:
         return [f for f in self.plan.wanted_matches(key) if f.match_id not in self._asked]
 
-    def fetch_match(self, fixture: Fixture) -> None:
+    def fetch_matches(self, league: str, step: Callable[[], None]) -> None:
+        due = self.due[league]
+        for place, fixture in enumerate(due, 1):
+            self._attempt_match(fixture, due[place : place + MATCHES_AHEAD])
+            step()
+
+    def _attempt_match(self, fixture: Fixture, coming: Sequence[Fixture] = ()) -> None:
         self._asked.add(fixture.match_id)
         name = f"match {fixture.match_id} ({fixture.home_team} v {fixture.away_team})"
-        self._attempt(name, partial(self._fetch_match, fixture), self._known_match)
+        self._attempt(name, partial(self._fetch_match, fixture, coming), self._known_match)
 
     def finish(self) -> None:
         """Too few matches may have been due to raise suspicion, and yet all have failed."""
@@ -185,8 +192,10 @@ class Scraper:
         self.harvest.lists += 1
         self.harvest.answered_at = stamp.fetched_at
 
-    def _get_match(self, fixture: Fixture) -> tuple[bytes, MatchVersion, set[str]]:
-        body = self.client.get(f"/getMatchData/{fixture.match_id}")
+    def _get_match(
+        self, fixture: Fixture, coming: Sequence[Fixture] = ()
+    ) -> tuple[bytes, MatchVersion, set[str]]:
+        body = self.client.get(_match_path(fixture), then=map(_match_path, coming))
         try:
             match = payloads.parse(payloads.MATCH, body)
         except BadPayloadError as error:
@@ -206,9 +215,9 @@ class Scraper:
             raise RequestError(Trouble.WRONG_DATA, f"a wrong reply: {error}", body) from None
         return body, version, payloads.novelties(match)
 
-    def _fetch_match(self, fixture: Fixture) -> None:
+    def _fetch_match(self, fixture: Fixture, coming: Sequence[Fixture]) -> None:
         try:
-            body, version, novelties = self._get_match(fixture)
+            body, version, novelties = self._get_match(fixture, coming)
         except RequestError as error:
             self._failed.add(fixture.match_id)
             if error.trouble is Trouble.WRONG_DATA:
@@ -222,6 +231,10 @@ class Scraper:
 
 def _list_path(key: LeagueSeason) -> str:
     return "/getLeagueData/{}/{}".format(*key)
+
+
+def _match_path(fixture: Fixture) -> str:
+    return f"/getMatchData/{fixture.match_id}"
 
 
 def _unexpected(error: BadPayloadError, body: bytes) -> RequestError:

@@ -40,9 +40,7 @@ def read_lists(scraper: Scraper, ignore_robots: bool) -> None:
 # A task per league, because Prefect spends as long on one task as we do on a hundred matches.
 @task(cache_policy=NO_CACHE, persist_result=False, task_run_name="fetch {league}")
 def fetch_matches(scraper: Scraper, league: str, step: Callable[[], None]) -> None:
-    for fixture in scraper.due[league]:
-        scraper.fetch_match(fixture)
-        step()
+    scraper.fetch_matches(league, step)
 
 
 @task(cache_policy=NO_CACHE, persist_result=False)

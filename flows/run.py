@@ -1,6 +1,5 @@
 """One run on a home: its lock, its record, and its single publish."""
 
-import gc
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -14,6 +13,7 @@ from etl.archive import Archive, DamagedFileError
 from etl.rows import Rows
 from flows import console, records
 from flows.failures import RunError, explain, is_interruption
+from flows.garbage import collect_garbage_rarely
 from flows.locks import only_one
 from flows.options import Options
 from warehouse import publish, schema
@@ -99,9 +99,7 @@ def recorded(options: Options, command: str) -> Iterator[Run]:
         yield run
         return
     console.show_logs()
-    # Loading makes millions of short-lived objects and no cycles. At the default threshold the
-    # collector takes a quarter of the time.
-    gc.set_threshold(200_000, 20, 100)
+    collect_garbage_rarely()
     run = Run(options, command)
     with only_one(run.home):
         if not run.home.exists:

@@ -56,6 +56,7 @@ def load(db: Connection, source: Source, *, afresh: bool) -> int:
         for shots, appearances in _read_ahead(source.batches(match_id for (match_id,) in due)):
             db.register("new_shots", shots).register("new_appearances", appearances)
             db.execute(_INSERT_ROWS)
+    pa.default_memory_pool().release_unused()
     schema.refresh(db, (*_BY_MATCH, *SCORE_TABLES))
     return len(due)
 

@@ -70,14 +70,10 @@ class ModelStore:
         model_id = self.selection().model_id
         return self.card(model_id) if model_id else None
 
-    def save(self, card: Card, models: dict[str, "FoldModels"]) -> None:
+    def save(self, card: Card, models: dict[str, Any]) -> None:
         """The card goes last, so that a model with a card is whole."""
-        files = {
-            f"{name}.json": [trees.to_json() for trees in model.folds]
-            for name, model in models.items()
-        }
-        for name, content in [*files.items(), ("card.json", asdict(card))]:
-            with staged(self.folder / card.model_id / name) as draft:
+        for name, content in [*models.items(), ("card", asdict(card))]:
+            with staged(self.folder / card.model_id / f"{name}.json") as draft:
                 draft.write_text(json.dumps(content, indent=1))
 
     def load(self, model_id: str, name: str) -> "FoldModels":

@@ -23,7 +23,7 @@ _CONFIG: dict[str, str | bool | int | float | list[str]] = {
     "storage_compatibility_version": "v1.4.0",
     "autoinstall_known_extensions": False,
 }
-_MEMORY_LIMIT = "400MB"
+_MEMORY_LIMIT = "200MB"
 
 
 @contextmanager

@@ -5,6 +5,7 @@ import logging
 from datetime import UTC, datetime
 
 import pandas as pd
+import pyarrow as pa
 
 from warehouse.errors import TooFewShotsError
 from warehouse.model import inputs, splits
@@ -79,8 +80,16 @@ def why_stale(db: Connection, card: Card) -> str | None:
     return None
 
 
+def _make_room(db: Connection) -> None:
+    """Fitting needs the memory that DuckDB and Arrow are holding on to."""
+    limit = scalar(db, "select current_setting('memory_limit')")
+    db.execute(f"checkpoint; set memory_limit = '64MB'; set memory_limit = '{limit}'")
+    pa.default_memory_pool().release_unused()
+
+
 def train(db: Connection, store: ModelStore, track: Tracker) -> Card:
     shots, finished = reliable_attempts(db), finished_season(db)
+    _make_room(db)
     from warehouse.model import production, trees  # slow to import
 
     held_out = holdout(db, shots)
@@ -89,11 +98,8 @@ def train(db: Connection, store: ModelStore, track: Tracker) -> Card:
     own_goals = scalar(db, f"select count(*) from main.shots where is_own_goal and {_RELIABLE}")
     # Half an own goal is added, so that no real score is ever impossible.
     own_goal_rate = (own_goals + 0.5) / (2 * shots["match_id"].nunique())
-    identity = hashlib.sha256(
-        repr((trees.RECIPE, inputs.PRODUCTION, own_goal_rate, finished)).encode()
-    )
-    used = shots[["match_id", "is_goal", *inputs.BLEND]]
-    identity.update(pd.util.hash_pandas_object(used, index=False).to_numpy().tobytes())
+    fitted = {name: [fold.to_json() for fold in model.folds] for name, model in models.items()}
+    identity = hashlib.sha256(repr((fitted, own_goal_rate, finished)).encode())
     card = Card(
         model_id=f"{shots['season'].max()}-{identity.hexdigest()[:8]}",
         fitted_at=f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%S}",
@@ -105,5 +111,5 @@ def train(db: Connection, store: ModelStore, track: Tracker) -> Card:
         own_goal_rate=own_goal_rate,
         quality=quality,
     )
-    store.save(card, models)
+    store.save(card, fitted)
     return card

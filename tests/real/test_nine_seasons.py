@@ -3,7 +3,7 @@
 import pytest
 from fastapi.testclient import TestClient
 
-from benchmarks.harness import SHARED, SHOTBASE, measure, replay
+from benchmarks.harness import SHARED, replay, shotbase
 from tests.helpers import cli, contents, rows, value
 from warehouse.home import Home
 from warehouse.web.app import create_app
@@ -19,7 +19,7 @@ def source():
 @pytest.fixture(scope="module")
 def whole_run(source, tmp_path_factory):
     path = tmp_path_factory.mktemp("real")
-    cost = measure(*SHOTBASE, "run", *source.options, "--home", path)
+    cost = shotbase("run", *source.options, home=path)
     return Home(path), cost
 
 

@@ -1,10 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.linear_model import LogisticRegression
 
 import warehouse
 from warehouse import training
 from warehouse.model import inputs, metrics, production, splits
+from warehouse.model.curve import curve_terms, fit_curve
 from warehouse.model.trees import Trees
 from warehouse.model_store import ModelStore
 
@@ -49,6 +51,26 @@ def test_xg_needs_neither_understats_figure_nor_the_outcome(shots):
     assert metrics.measure(shots, xg)["auc"] > 0.7
     penalties = shots["is_penalty"]
     assert xg[penalties] == pytest.approx(shots["is_goal"][penalties].mean(), abs=0.01)
+
+
+def test_the_curve_is_a_ridge_logistic_regression(shots):
+    weights = 1 + (shots["season"] == 2020).to_numpy(float)
+    _, odds = fit_curve(shots, weights, inputs.BLEND, 2021)
+    terms = curve_terms(shots, inputs.BLEND, 2021)
+    library = LogisticRegression(solver="newton-cholesky", fit_intercept=False, tol=1e-10)
+    library.fit(terms, shots["is_goal"], sample_weight=weights)
+    assert odds == pytest.approx(library.decision_function(terms), abs=1e-3)
+
+
+def test_the_terms_of_saved_curves_never_change():
+    shot = dict.fromkeys(inputs.BLEND, 0.3) | {
+        "distance_m": 25,
+        "season": 2019,
+        "body_part": "head",
+    }
+    shot |= {"situation": "from_corner", "last_action": "cross"}
+    (terms,) = curve_terms(pd.DataFrame([shot]), inputs.BLEND, 2020)
+    assert (len(terms), round(terms @ np.arange(len(terms)), 4)) == (69, 1112.5405)
 
 
 def test_an_unseen_last_action_is_scored(shots):

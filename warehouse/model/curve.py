@@ -1,8 +1,8 @@
-"""The terms of the smooth logistic curve that the trees start from."""
+"""The smooth logistic curve that the trees start from."""
 
 import numpy as np
 import pandas as pd
-from scipy.special import logit
+from scipy.special import expit, logit
 
 from warehouse.model import Floats
 
@@ -17,10 +17,48 @@ _ANGLE_BENDS_RAD = (0.15, 0.3, 0.6, 1.2)
 _USUAL_FOOT_SHARE = 0.7
 # Understat's values fall into two clouds, on either side of these log odds.
 _BIG_CHANCE, _TINY_CHANCE = -1.5, -3.5
+_BLOCK_SHOTS = 5000
+
+
+def fit_curve(
+    shots: pd.DataFrame, weights: Floats, inputs: tuple[str, ...], last_season: int
+) -> tuple[Floats, Floats]:
+    """Ridge logistic regression by Newton's method: the coefficients, and each shot's log odds.
+
+    It goes block by block, since scikit-learn would copy the whole matrix of terms twice over.
+    """
+    goals = shots["is_goal"].to_numpy(float)
+    spans = [slice(start, start + _BLOCK_SHOTS) for start in range(0, len(shots), _BLOCK_SHOTS)]
+    blocks = [curve_terms(shots.iloc[span], inputs, last_season) for span in spans]
+
+    def log_odds(curve: Floats) -> Floats:
+        return np.concatenate([terms @ curve for terms in blocks])
+
+    def loss(curve: Floats) -> float:
+        odds = log_odds(curve)
+        return float(weights @ (np.logaddexp(0, odds) - goals * odds) + curve @ curve / 2)
+
+    curve = np.zeros(blocks[0].shape[1])
+    gain = np.inf
+    while gain > 0.01:  # twice the log likelihood that is left to gain
+        gradient, hessian = curve.copy(), np.eye(len(curve))
+        for span, terms in zip(spans, blocks, strict=True):
+            chances = expit(terms @ curve)
+            gradient += (weights[span] * (chances - goals[span])) @ terms
+            scaled = terms * np.sqrt(weights[span] * chances * (1 - chances))[:, None]
+            hessian += scaled.T @ scaled
+        step = np.linalg.solve(hessian, gradient)
+        # A whole step can overshoot where a few far-off shots decide a term.
+        before = loss(curve)
+        while loss(curve - step) > before:
+            step /= 2
+        curve -= step
+        gain = float(step @ gradient)
+    return curve, log_odds(curve)
 
 
 def curve_terms(shots: pd.DataFrame, inputs: tuple[str, ...], last_season: int) -> Floats:
-    """One row per shot. Only columns among `inputs` are read."""
+    """One row per shot. Saved models depend on these terms and their order."""
 
     def number(name: str, missing: float = np.nan) -> Floats:
         return np.asarray(shots[name].to_numpy(float, na_value=missing))

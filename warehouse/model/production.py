@@ -1,14 +1,16 @@
 """The two production models, each as five fold models."""
 
+import os
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
-from warehouse.model import Floats, metrics
+from warehouse.model import Floats, Mask, metrics
 from warehouse.model.inputs import PRODUCTION
 from warehouse.model.splits import FOLDS, Split, by_fold, fold_of
 from warehouse.model.trees import Trees
@@ -41,22 +43,35 @@ def fit(
 ) -> tuple[dict[str, FoldModels], dict[str, list[dict[str, Any]]]]:
     """The models, and their quality on the held-out season or, failing that, across the folds."""
 
-    def fit_one(inputs: tuple[str, ...], train: pd.DataFrame) -> Trees:
-        trees = Trees.fit(train, inputs)
-        on_fit()
-        return trees
-
     folds = by_fold(shots)
     split = holdout or folds
+    parts = folds.parts + (holdout.parts if holdout else [])
+    fitted = iter(
+        _fit_all(
+            shots, [(inputs, train) for inputs in PRODUCTION.values() for train, _ in parts], on_fit
+        )
+    )
     models, xg = {}, {}
-    for name, inputs in PRODUCTION.items():
-        fit_to = partial(fit_one, inputs)
-        models[name] = FoldModels([fit_to(shots[train]) for train, _ in folds.parts])
-        if holdout:
-            ((train, test),) = holdout.parts
-            xg[name] = fit_to(shots[train]).predict(shots[test])
-        else:
-            xg[name] = models[name].predict(shots)
+    for name in PRODUCTION:
+        models[name] = FoldModels([next(fitted) for _ in range(FOLDS)])
+        xg[name] = (next(fitted) if holdout else models[name]).predict(shots[split.tested])
     tested = shots[split.tested]
     xg["understat"] = tested["understat_xg"].to_numpy()
     return models, metrics.tables(tested, xg, ABOUT, split.name, split.tested_on)
+
+
+def _fit_all(
+    shots: pd.DataFrame, jobs: list[tuple[tuple[str, ...], Mask]], on_fit: Callable[[], None]
+) -> list[Trees]:
+    """Two at a time, which is a fifth faster than giving each all the cores. More costs memory."""
+
+    def fit_one(inputs: tuple[str, ...], train: Mask) -> Trees:
+        with threadpool_limits(max(1, (os.cpu_count() or 2) // 2), "openmp"):
+            return Trees.fit(shots[train], inputs)
+
+    fitted = []
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(2) as pool:
+        for trees in pool.map(lambda job: fit_one(*job), jobs):
+            fitted.append(trees)
+            on_fit()
+    return fitted

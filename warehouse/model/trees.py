@@ -10,10 +10,9 @@ import lightgbm
 import numpy as np
 import pandas as pd
 from scipy.special import expit
-from sklearn.linear_model import LogisticRegression
 
 from warehouse.model import Floats, Mask
-from warehouse.model.curve import curve_terms
+from warehouse.model.curve import curve_terms, fit_curve
 from warehouse.model.inputs import CATEGORIES
 
 HALF_LIFE_SEASONS = 6
@@ -40,8 +39,6 @@ BINS = {"centre_line_m": 16}
 FAR_M, WIDE_M = 40, 20.16
 # Made-up goals and shots, so that a handful of real ones cannot give a rate of 0 or 1.
 _PRIORS = {"penalty": (3, 4), "far": (1, 50), "wide": (1, 50)}
-RECIPE = (SETTINGS, BINS, ROUNDS, BLEND_ROUNDS, HALF_LIFE_SEASONS, FAR_M, WIDE_M)
-"""Part of a model's id."""
 
 
 @dataclass(frozen=True)
@@ -60,15 +57,13 @@ class Trees:
         last_season = int(rest["season"].max())
         weights = 0.5 ** ((last_season - rest["season"].to_numpy()) / HALF_LIFE_SEASONS)
         weights /= weights.mean()
-        terms = curve_terms(rest, inputs, last_season)
-        logistic = LogisticRegression(solver="newton-cholesky", fit_intercept=False)
-        curve = logistic.fit(terms, goals, sample_weight=weights).coef_[0]
+        curve, odds = fit_curve(rest, weights, inputs, last_season)
         categories = {c: sorted(rest[c].dropna().unique()) for c in inputs if c in CATEGORIES}
         data = lightgbm.Dataset(
             _matrix(_columns(rest, inputs), categories),
             goals,
             weight=weights,
-            init_score=terms @ curve,
+            init_score=odds,
             feature_name=list(inputs),
             categorical_feature=list(categories),
         )
@@ -87,7 +82,7 @@ class Trees:
         threads = 1 if len(matrix) < 1000 else 0
         correction = self.booster.predict(matrix, raw_score=True, num_threads=threads)
         # Summed row by row, so that a shot's value does not depend on its batch.
-        start = (terms * self.curve).cumsum(axis=1)[:, -1]
+        start = (terms * self.curve).sum(axis=1)
         rates = [self.flat_rates[kind] for kind in kinds]
         return np.select([*kinds.values()], rates, expit(start + correction))
 

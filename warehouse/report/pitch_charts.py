@@ -52,7 +52,7 @@ def heat_maps(material: Material) -> Figure:
         _goal_end(panel, title)
         mesh = panel.pcolormesh(across, along, values, cmap=style.SCALE, norm=norm)
         bar = figure.colorbar(mesh, location="bottom", shrink=0.9, label=f"{title} in a square")
-        bar.set_ticks([int(norm.vmax * (quarter / 4) ** 2) for quarter in range(5)])
+        bar.set_ticks([int(values.max() * (quarter / 4) ** 2) for quarter in range(5)])
     bar.set_ticks([0, 0.05, 0.2, 0.5, 1])
     as_percent(bar.ax.xaxis)
     thin = np.ma.masked_array(taken, ~is_thin | (taken == 0))

@@ -22,6 +22,11 @@ _TOTALS = """
     count(*) as attempts, count(*) filter (where is_goal) as goals, sum(xg) as xg,
     sum(understat_xg) as understat_xg
 """
+_OFFERED = """
+    select list(distinct season::varchar) as season, list(distinct situation) as situation,
+        list(distinct body_part) as body_part
+    from shots
+"""
 _MATCHES = f"""
     select match_id, match_date, side, opponent, {_TOTALS}
     from picked group by all order by match_date, match_id
@@ -58,14 +63,8 @@ def shooting(db: Connection, kind: str, own_id: int, filters: Filters) -> Json:
     """A team's or a player's attempts. By default a team shows its latest season, a player all."""
     found = one_row(db, f"{kind}s", f"{kind}_id", own_id)
     own = f"{kind}_id = {own_id} and not is_own_goal"
-    offered = {
-        name: sorted(values or ())
-        for name, values in records(db, f"""
-            select list(distinct season::varchar) as season, list(distinct situation) as situation,
-                list(distinct body_part) as body_part
-            from shots where {own}
-        """)[0].items()
-    }  # fmt: skip
+    (held,) = records(db, f"{_OFFERED} where {own}")
+    offered = {name: sorted(values or ()) for name, values in held.items()}
     usual = max(offered["season"], default="all") if kind == "team" else "all"
     chosen = vars(filters) | {"season": filters.season or usual}
     wanted = {name: value for name, value in chosen.items() if value not in ("", "all")}

@@ -1,0 +1,62 @@
+"""Nights in the 2022/23 season, on top of the eight before it.
+
+python -m benchmarks.nights
+"""
+
+import shutil
+import sys
+from datetime import date, timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.harness import Cost, measure, middle, replay, shotbase, show
+from warehouse.reading import connect, scalar
+
+FIRST_NIGHT, FIFTY_LATER = date(2023, 3, 13), date(2023, 3, 20)
+REPEATS = 3
+EMPTY_FLOW = """
+import os, sys
+from flows.prefect_api import prefect_api, set_quiet_defaults
+from warehouse.home import Home
+from contextlib import nullcontext
+os.environ["PREFECT_SERVER_ANALYTICS_ENABLED"] = "false"
+os.environ["PREFECT_HOME"] = sys.argv[1] + "/prefect"
+os.environ["PREFECT_SERVER_EPHEMERAL_STARTUP_TIMEOUT_SECONDS"] = "180"
+set_quiet_defaults()
+with prefect_api(Home(sys.argv[1])) if sys.argv[2] == "our" else nullcontext():
+    from prefect import flow
+    flow(lambda: None, name="empty")()
+"""
+
+
+def night(home: Path, today: date) -> tuple[Cost, int]:
+    with replay("--as-of", today) as source:
+        cost = shotbase("run", *source.options, "--today", today, home=home)
+        return cost, source.match_requests()
+
+
+def main(folder: Path) -> None:
+    home = folder / "home"
+    night(home, FIRST_NIGHT)
+    for server in ("Prefect's temporary", "our"):
+        command = sys.executable, "-c", EMPTY_FLOW, home, server
+        show(
+            f"An empty flow on {server} server", middle([measure(*command) for _ in range(REPEATS)])
+        )
+    for today in (FIRST_NIGHT, FIFTY_LATER):
+        tries = [
+            night(shutil.copytree(home, folder / f"{today}-{n}"), today) for n in range(REPEATS)
+        ]
+        show(f"A night with {tries[0][1]} match requests", middle([cost for cost, _ in tries]))
+    for days in range(31):
+        night(home, FIRST_NIGHT + timedelta(days))
+        if days % 5 == 0:
+            with connect(home) as db:
+                shots = scalar(db, "select count(*) from shots")
+            size = (home / "shotbase.duckdb").stat().st_size
+            print(f"After {days:2} nights: {size / 1e6:.1f} MB, {shots:,} shots", flush=True)
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as scratch:
+        main(Path(scratch))

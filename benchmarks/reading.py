@@ -1,0 +1,104 @@
+"""The reading commands, the cookbook and the web app, on a home that holds the real data.
+
+python -m benchmarks.reading HOME
+"""
+
+import random
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from statistics import median, quantiles
+
+import requests
+
+from benchmarks.harness import SHOTBASE
+from warehouse import connect, queries
+from warehouse.home import Home
+from warehouse.web.calculator import Shot
+
+BARE = (
+    "import duckdb, sys; print(duckdb.connect(sys.argv[1], True).execute(sys.argv[2]).fetchall())"
+)
+SAMPLES = 100
+
+
+def milliseconds(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return 1000 * (time.perf_counter() - started)
+
+
+def commands(home: Home) -> None:
+    table, wanted = "from league_table('EPL', 2015)", queries.Filter("EPL", 2015)
+    with connect(home.path) as db:
+        same = {
+            ("sql", table): table,
+            ("scorelines", "--league", "EPL", "--season", "2015"): queries.scorelines(
+                db, wanted, None
+            ),
+            ("forecasts",): queries.coming_forecasts(db, queries.Filter(), home.today()),
+        }
+    run = partial(subprocess.run, capture_output=True, check=True)
+    for arguments, query in same.items():
+        pair = (
+            [*SHOTBASE, *arguments, "--home", str(home.path)],
+            [sys.executable, "-c", BARE, str(home.database), query],
+        )
+        turns = [[milliseconds(partial(run, command)) for command in pair] for _ in range(15)]
+        ours, bare = map(median, zip(*turns, strict=True))
+        print(f"{arguments[0]:12} {ours:4.0f} ms, {ours / bare:.1f} x a bare script")
+
+
+def cookbook(home: Home) -> None:
+    def ask(query: str) -> None:
+        with connect(home.path) as db:
+            db.execute(query).fetchall()
+
+    page = (Path(__file__).parents[1] / "docs/cookbook.md").read_text(encoding="utf-8")
+    found = re.findall(r"```sql\n(.*?)```", page, re.S)
+    print(f"The slowest cookbook query: {max(milliseconds(partial(ask, q)) for q in found):.0f} ms")
+
+
+def web(home: Home, url: str) -> None:
+    with connect(home.path) as db:
+        # By shot, so that busy teams and players come up most.
+        shots = db.execute(
+            "select league, season, match_id, team_id, player_id, player from shots order by all"
+        ).fetchall()
+    picked, session = random.Random(0).sample(shots, SAMPLES), requests.Session()
+
+    def report(name: str, calls: list[Callable[[], requests.Response]]) -> None:
+        calls[0]().raise_for_status()
+        times = [milliseconds(lambda call=call: call().raise_for_status()) for call in calls]  # type: ignore[misc]
+        print(f"{name:32} median {median(times):4.0f} ms, p95 {quantiles(times, n=20)[-1]:4.0f} ms")
+
+    pages = "/ /search?q={5} /leagues/{0}/{1} /matches/{2} /teams/{3} /teams/{3}?season=all"
+    for path in [*pages.split(), "/players/{4}", "/calculator"]:
+        report(path, [partial(session.get, url + path.format(*shot)) for shot in picked])
+    matches = [session.get(f"{url}/api/matches/{shot[2]}").json()["shots"] for shot in picked]
+    bodies = [{"shots": [{k: shot[k] for k in Shot.model_fields} for shot in m]} for m in matches]
+    report(
+        "Scoring a match's shots",
+        [partial(session.post, f"{url}/api/score", json=b) for b in bodies],
+    )
+
+
+def main(path: str) -> None:
+    home = Home(path)
+    commands(home)
+    cookbook(home)
+    command = [*SHOTBASE, "web", "--port", "0", "--home", path]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stdout
+            web(home, server.stdout.readline().split()[3])
+        finally:
+            server.terminate()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
