@@ -25,36 +25,34 @@ def fit_curve(
 ) -> tuple[Floats, Floats]:
     """Ridge logistic regression by Newton's method: the coefficients, and each shot's log odds.
 
-    It goes block by block, since scikit-learn would copy the whole matrix of terms twice over.
+    The terms are the largest thing in a fit, and scikit-learn would copy them twice over. So they
+    are held once, in single precision, and worked through in blocks.
     """
     goals = shots["is_goal"].to_numpy(float)
     spans = [slice(start, start + _BLOCK_SHOTS) for start in range(0, len(shots), _BLOCK_SHOTS)]
-    blocks = [curve_terms(shots.iloc[span], inputs, last_season) for span in spans]
+    blocks = [curve_terms(shots.iloc[s], inputs, last_season).astype(np.float32) for s in spans]
 
-    def log_odds(curve: Floats) -> Floats:
-        return np.concatenate([terms @ curve for terms in blocks])
-
-    def loss(curve: Floats) -> float:
-        odds = log_odds(curve)
+    def loss(curve: Floats, odds: Floats) -> float:
         return float(weights @ (np.logaddexp(0, odds) - goals * odds) + curve @ curve / 2)
 
-    curve = np.zeros(blocks[0].shape[1])
+    curve, odds = np.zeros(blocks[0].shape[1]), np.zeros(len(shots))
     gain = np.inf
     while gain > 0.01:  # twice the log likelihood that is left to gain
+        chances = expit(odds)
+        errors = weights * (chances - goals)
+        spreads = np.sqrt(weights * chances * (1 - chances), dtype=np.float32)
         gradient, hessian = curve.copy(), np.eye(len(curve))
         for span, terms in zip(spans, blocks, strict=True):
-            chances = expit(terms @ curve)
-            gradient += (weights[span] * (chances - goals[span])) @ terms
-            scaled = terms * np.sqrt(weights[span] * chances * (1 - chances))[:, None]
+            gradient += errors[span] @ terms
+            scaled = terms * spreads[span, None]
             hessian += scaled.T @ scaled
         step = np.linalg.solve(hessian, gradient)
+        shift = np.concatenate([terms @ step for terms in blocks])
         # A whole step can overshoot where a few far-off shots decide a term.
-        before = loss(curve)
-        while loss(curve - step) > before:
-            step /= 2
-        curve -= step
-        gain = float(step @ gradient)
-    return curve, log_odds(curve)
+        while loss(curve - step, odds - shift) > loss(curve, odds):
+            step, shift = step / 2, shift / 2
+        curve, odds, gain = curve - step, odds - shift, float(step @ gradient)
+    return curve, odds
 
 
 def curve_terms(shots: pd.DataFrame, inputs: tuple[str, ...], last_season: int) -> Floats:
