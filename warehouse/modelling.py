@@ -1,5 +1,6 @@
 """The model step: choose or fit the xG model, then write everything that depends on it."""
 
+import gc
 import hashlib
 import logging
 from datetime import date
@@ -34,6 +35,7 @@ def choose_model(
             return current
         log.info("Model %s is stale: %s.", current.model_id, reason)
     card = training.train(db, store, track)
+    gc.collect()  # LightGBM leaves its matrices in reference cycles, and scoring needs the room
     store.select(Selection(card.model_id))
     log.info("Fitted model %s on %s attempts.", card.model_id, f"{card.attempts:,}")
     for row in card.quality["model_metrics"]:

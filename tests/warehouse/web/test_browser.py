@@ -84,6 +84,15 @@ def test_place_drag_share_and_remove(page):
     expect(page.locator(".dot")).to_have_count(0)
 
 
+def test_a_click_picks_the_nearest_of_two_overlapping_shots(page):
+    shot = "home,{},0.5,open_play,right_foot,pass,45,missed_shots,true"
+    page.goto(f"/calculator#shots={shot.format(0.8)}~{shot.format(0.82)}")
+    expect(page.locator(".dot")).to_have_count(2)
+    page.mouse.click(*at(page, 84, 34))
+    page.keyboard.press("Delete")
+    expect(page.locator(".dot")).to_contain_text(["18.9 m"])
+
+
 def test_the_attackers_left_is_drawn_on_their_left(page, modelled):
     page.goto("/calculator")
     counter(page)

@@ -27,6 +27,11 @@ export function pointedAt({ clientX, clientY }) {
   return [x, y];
 }
 
+export function nearest(shots, point) {
+  const gap = (shot) => Math.hypot(...toBoard(shot).map((value, axis) => value - point[axis]));
+  return shots.reduce((best, shot) => (gap(shot) <= gap(best) ? shot : best));
+}
+
 export const attackerAt = ([across]) => (across >= LENGTH / 2 ? "home" : "away");
 
 function newDot() {

@@ -1,7 +1,7 @@
 // The calculator's state, and what the visitor does to it.
 
 import { fromAddress, pickShot, toAddress } from "./address.js";
-import { attackerAt, drawList, drawShots, drawTotals, fromBoard, nudged, pointedAt } from "./board.js";
+import { attackerAt, drawList, drawShots, drawTotals, fromBoard, nearest, nudged, pointedAt } from "./board.js";
 
 const $ = (selector) => document.querySelector(selector);
 const choices = JSON.parse($("#choices").textContent);
@@ -140,14 +140,13 @@ $("#editor").addEventListener("change", ({ target }) => {
   move(shot, {});
 });
 
-const shotOf = (element) => shots[[...$("#dots").children].indexOf(element.closest(".dot"))];
 let dragged = null;
 
 $("#board").addEventListener("pointerdown", (event) => {
   if (event.button) return;
   const from = pointedAt(event);
-  const shot = shotOf(event.target);
-  if (shot) selected = shot;
+  // Dots overlap, and the one on top may not be the one that was aimed at.
+  if (event.target.closest(".dot")) selected = nearest(shots, from);
   else add(attackerAt(from), fromBoard(from, attackerAt(from)));
   dragged = selected && { from, start: { ...selected } };
   $("#board").setPointerCapture(event.pointerId);
@@ -174,8 +173,8 @@ $("#dots").addEventListener("keydown", (event) => {
 });
 // On the page, since a focus listener on an SVG element would make that a tab stop.
 document.addEventListener("focusin", ({ target }) => {
-  if (!target.matches(".dot")) return;
-  selected = shotOf(target);
+  if (dragged || !target.matches(".dot")) return;
+  selected = shots[[...$("#dots").children].indexOf(target)];
   draw();
 });
 $("#list tbody").addEventListener("click", ({ target }) => {
