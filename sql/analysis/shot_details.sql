@@ -26,7 +26,7 @@ select
         as score_state,
     f.situation,
     f.body_part,
-    f.last_action,
+    s.last_action,
     f.distance_m,
     f.angle_rad,
     f.goal_line_m,

@@ -20,7 +20,20 @@ select
     a.minute,
     a.situation,
     a.body_part,
-    a.last_action,
+    -- A stoppage cannot lead straight to a shot. It came after, and so hints at the outcome.
+    -- The commonest action for such a shot stands in.
+    case
+        when
+            a.last_action not in (
+                'card', 'corner_awarded', 'end', 'formation_change', 'foul', 'goal',
+                'keeper_pickup', 'offside_pass', 'offside_provoked', 'start', 'substitution_off',
+                'substitution_on'
+            )
+            then a.last_action
+        when a.assister is null then 'none'
+        when a.body_part = 'head' then 'cross'
+        else 'pass'
+    end as last_action,
     main.shot_distance_m(a.x, a.y) as distance_m,
     main.shot_angle_rad(a.x, a.y) as angle_rad,
     main.goal_line_m(a.x) as goal_line_m,

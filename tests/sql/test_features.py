@@ -17,6 +17,18 @@ def test_flags(given):
     ]
 
 
+def test_a_stoppage_is_kept_from_the_model_but_not_from_the_analyst(given):
+    given.add("matches")
+    given.shot(last_action="corner_awarded", assister="Bo")
+    given.shot(last_action="foul", assister="Bo", body_part="head")
+    given.shot(last_action="goal")
+    given.shot(last_action="tackle")
+    assert given.rows("""
+        select f.last_action, d.last_action
+        from shot_features f join shot_details d using (shot_id) order by shot_id
+    """) == [("pass", "corner_awarded"), ("cross", "foul"), ("none", "goal"), ("tackle", "tackle")]
+
+
 def test_lengths_and_sides(given):
     given.add("matches")
     given.shot(x=0.8, y=0.75, body_part="left_foot")

@@ -10,7 +10,7 @@ _SITUATIONS = ("from_corner", "set_piece", "direct_freekick")
 _ACTIONS = ("cross", "throughball", "rebound", "aerial")
 _MINOR_ACTIONS = (
     *("none", "pass", "chipped", "take_on", "ball_recovery", "head_pass", "ball_touch"),
-    *("lay_off", "dispossessed", "tackle", "corner_awarded", "foul", "end", "goal"),
+    *("lay_off", "dispossessed", "tackle"),
 )
 _LOG_DISTANCE_BENDS = (1.5, 2, 2.4, 2.8, 3.1)
 _ANGLE_BENDS_RAD = (0.15, 0.3, 0.6, 1.2)

@@ -22,7 +22,7 @@ def of_groups(*groups: str) -> tuple[str, ...]:
     return tuple(column for group in groups for column in GROUPS[group])
 
 
-# The move is left out because it did not lower the loss on the tuning seasons.
+# The move is left out because it did not lower the loss on 2021/22.
 SHOTBASE = of_groups("position", "situation", "last_action", "foot", "context")
 BLEND = (*SHOTBASE, "understat_xg")
 PRODUCTION = {"shotbase": SHOTBASE, "blend": BLEND}
