@@ -9,10 +9,10 @@ from datetime import date, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.harness import Cost, measure, middle, replay, shotbase, show
+from benchmarks.harness import Cost, Replay, measure, middle, replay, shotbase, show
 from warehouse.reading import connect, scalar
 
-FIRST_NIGHT, FIFTY_LATER = date(2023, 3, 13), date(2023, 3, 20)
+LOADED, QUIET, FIFTY_LATER = date(2023, 3, 13), date(2023, 3, 14), date(2023, 3, 20)
 REPEATS = 3
 EMPTY_FLOW = """
 import os, sys
@@ -29,27 +29,31 @@ with prefect_api(Home(sys.argv[1])) if sys.argv[2] == "our" else nullcontext():
 """
 
 
-def night(home: Path, today: date) -> tuple[Cost, int]:
-    with replay("--as-of", today) as source:
-        cost = shotbase("run", *source.options, "--today", today, home=home)
-        return cost, source.match_requests()
+def night(home: Path, source: Replay, today: date) -> tuple[Cost, int]:
+    before = source.match_requests()
+    cost = shotbase("run", *source.options, "--today", today, home=home)
+    return cost, source.match_requests() - before
 
 
 def main(folder: Path) -> None:
     home = folder / "home"
-    night(home, FIRST_NIGHT)
+    with replay("--as-of", LOADED) as source:
+        # Four days, to use up the retries of the matches that are faulty at the source.
+        for days in (3, 2, 1, 0):
+            night(home, source, LOADED - timedelta(days))
     for server in ("Prefect's temporary", "our"):
         command = sys.executable, "-c", EMPTY_FLOW, home, server
         show(
             f"An empty flow on {server} server", middle([measure(*command) for _ in range(REPEATS)])
         )
-    for today in (FIRST_NIGHT, FIFTY_LATER):
-        tries = [
-            night(shutil.copytree(home, folder / f"{today}-{n}"), today) for n in range(REPEATS)
-        ]
+    for today, as_of in ((QUIET, LOADED), (FIFTY_LATER, FIFTY_LATER)):
+        with replay("--as-of", as_of, "--preload") as source:
+            copies = (shutil.copytree(home, folder / f"{today}-{n}") for n in range(REPEATS))
+            tries = [night(copy, source, today) for copy in copies]
         show(f"A night with {tries[0][1]} match requests", middle([cost for cost, _ in tries]))
     for days in range(31):
-        night(home, FIRST_NIGHT + timedelta(days))
+        with replay("--as-of", today := LOADED + timedelta(days)) as source:
+            night(home, source, today)
         if days % 5 == 0:
             with connect(home) as db:
                 shots = scalar(db, "select count(*) from shots")

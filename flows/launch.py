@@ -1,6 +1,5 @@
 """Running a flow from the command line."""
 
-from collections.abc import Callable
 from importlib import import_module
 
 from flows.garbage import collect_garbage_rarely
@@ -11,18 +10,15 @@ from warehouse.home import Home
 
 
 def launch(name: str, options: Options) -> None:
-    """`name` is a module of `flows`, and the flow in it. It is imported while Prefect starts."""
+    """`name` is a module of `flows`, and the flow in it."""
     collect_garbage_rarely()
     home = Home(options.home)
 
-    def prepare() -> None:
-        import_module("pandas")  # which loading would otherwise wait for
-        find()
-
-    def find() -> Callable[[Options], None]:
-        flow: Callable[[Options], None] = getattr(import_module(f"flows.{name}"), name)
-        return flow
+    def import_ahead() -> None:
+        """Prefect's server takes seconds to start, and so do these."""
+        import_module(f"flows.{name}")
+        import_module("pandas" if name == "ingest" else "warehouse.model.production")
 
     # Locked first, so that a second run is refused before it has waited for Prefect.
-    with only_one(home), prefect_api(home, meanwhile=prepare):
-        find()(options)
+    with only_one(home), prefect_api(home, meanwhile=import_ahead):
+        getattr(import_module(f"flows.{name}"), name)(options)

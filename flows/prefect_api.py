@@ -59,11 +59,11 @@ def prefect_api(
             os.environ["no_proxy"] = f"127.0.0.1,{getproxies().get('no', '')}"
         by_setting = {getattr(prefect.settings, name): value for name, value in updates.items()}
         stack.enter_context(prefect.settings.temporary_settings(by_setting))
-        meanwhile()
         if settings.api.url:
             origin = settings.ui_url or settings.api.url
             _check_reachable(settings.api.url)
         else:
+            meanwhile()
             _wait_until_up(origin, server, home)
         try:
             yield origin

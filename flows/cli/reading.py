@@ -11,6 +11,7 @@ import typer
 
 from flows.cli import params as p
 from flows.cli.output import print_result
+from flows.garbage import collect_garbage_rarely
 from warehouse import WarehouseError, connect, queries
 from warehouse.home import Home
 from warehouse.reading import Connection, scalar
@@ -139,4 +140,5 @@ def web(
     """
     from warehouse.web.server import serve
 
+    collect_garbage_rarely()
     serve(Home(home), port, today)
