@@ -1,7 +1,32 @@
+-- A subquery, because DuckDB 1.4.0 loses a stored macro's WITH clause.
 create or replace macro main.league_table(
     for_league, for_season, from_date := null, to_date := null, venue := null
 ) as table
-    with totals as (
+    select
+        league,
+        season,
+        rank() over (
+            partition by league, season order by points desc, goal_difference desc, goals_for desc
+        ) as position,
+        team_id,
+        team,
+        played,
+        won,
+        drawn,
+        lost,
+        goals_for,
+        goals_against,
+        goal_difference,
+        points,
+        xg_for,
+        xg_against,
+        xpts,
+        points_over_xpts,
+        case
+            when xpts is not null then rank() over (partition by league, season order by xpts desc)
+        end as expected_position,
+        matches_with_xg
+    from (
         select
             league,
             season,
@@ -32,30 +57,5 @@ create or replace macro main.league_table(
                 else error('venue is ''home'' or ''away''')
             end
         group by league, season, team_id
-    )
-
-    select
-        league,
-        season,
-        rank() over (
-            partition by league, season order by points desc, goal_difference desc, goals_for desc
-        ) as position,
-        team_id,
-        team,
-        played,
-        won,
-        drawn,
-        lost,
-        goals_for,
-        goals_against,
-        goal_difference,
-        points,
-        xg_for,
-        xg_against,
-        xpts,
-        points_over_xpts,
-        if(xpts is null, null, rank() over (partition by league, season order by xpts desc))
-            as expected_position,
-        matches_with_xg
-    from totals
+    ) as totals
     order by league, season, position, team;

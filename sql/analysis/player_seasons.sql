@@ -86,16 +86,17 @@ totals as (
         p.season,
         p.team_id,
         p.player_id,
-        if(bool_and(c.is_timed), sum(p.minutes), null)::integer as minutes,
+        case when bool_and(c.is_timed) then sum(p.minutes) end::integer as minutes,
         coalesce(sum(p.attempts), 0)::integer as attempts,
         coalesce(sum(p.goals), 0)::integer as goals,
         coalesce(sum(p.non_penalty_goals), 0)::integer as non_penalty_goals,
-        if(sum(p.unscored) > 0, null, coalesce(sum(p.xg), 0)) as xg,
-        if(sum(p.unscored) > 0, null, coalesce(sum(p.npxg), 0)) as npxg,
+        case when sum(p.unscored) > 0 then null else coalesce(sum(p.xg), 0) end as xg,
+        case when sum(p.unscored) > 0 then null else coalesce(sum(p.npxg), 0) end as npxg,
         coalesce(sum(p.understat_xg), 0) as understat_xg,
         coalesce(sum(p.key_passes), 0)::integer as key_passes,
         coalesce(sum(p.assists), 0)::integer as assists,
-        if(sum(p.unscored) > 0, null, coalesce(sum(p.xg_assisted), 0)) as xg_assisted,
+        case when sum(p.unscored) > 0 then null else coalesce(sum(p.xg_assisted), 0) end
+            as xg_assisted,
         1.96 * sqrt(coalesce(sum(p.variance), 0)) as margin
     from parts as p
     left join clubs as c on p.season = c.season and p.team_id = c.team_id

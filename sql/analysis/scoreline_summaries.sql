@@ -2,16 +2,21 @@ create or replace view main.scoreline_summaries as
 with sums as (
     select
         p.match_id,
-        sum(if(p.home_goals > 0 and p.away_goals > 0, p.prob, 0)) as both_score_prob,
-        sum(if(p.home_goals + p.away_goals > 1, p.prob, 0)) as over_1_5_prob,
-        sum(if(p.home_goals + p.away_goals > 2, p.prob, 0)) as over_2_5_prob,
-        sum(if(p.home_goals + p.away_goals > 3, p.prob, 0)) as over_3_5_prob,
-        sum(if(p.away_goals = 0, p.prob, 0)) as home_clean_sheet_prob,
-        sum(if(p.home_goals = 0, p.prob, 0)) as away_clean_sheet_prob,
-        sum(if(p.home_goals = m.home_goals and p.away_goals = m.away_goals, p.prob, 0))
-            as real_score_prob,
-        sum(if(sign(p.home_goals - p.away_goals) = sign(m.home_goals - m.away_goals), p.prob, 0))
-            as real_result_prob
+        sum(case when p.home_goals > 0 and p.away_goals > 0 then p.prob else 0 end)
+            as both_score_prob,
+        sum(case when p.home_goals + p.away_goals > 1 then p.prob else 0 end) as over_1_5_prob,
+        sum(case when p.home_goals + p.away_goals > 2 then p.prob else 0 end) as over_2_5_prob,
+        sum(case when p.home_goals + p.away_goals > 3 then p.prob else 0 end) as over_3_5_prob,
+        sum(case when p.away_goals = 0 then p.prob else 0 end) as home_clean_sheet_prob,
+        sum(case when p.home_goals = 0 then p.prob else 0 end) as away_clean_sheet_prob,
+        sum(case
+            when p.home_goals = m.home_goals and p.away_goals = m.away_goals then p.prob
+            else 0
+        end) as real_score_prob,
+        sum(case
+            when sign(p.home_goals - p.away_goals) = sign(m.home_goals - m.away_goals) then p.prob
+            else 0
+        end) as real_result_prob
     from main.scoreline_probabilities as p
     inner join main.matches as m on p.match_id = m.match_id
     group by p.match_id

@@ -24,7 +24,7 @@ both_ends as (
         p.attempts,
         p.goals,
         p.xg,
-        if(v.is_for, p.team_id, p.opponent_id) as team_id,
+        case when v.is_for then p.team_id else p.opponent_id end as team_id,
         unnest(['situation', 'body_part', 'score_state']) as split_by,
         unnest([
             p.situation,
@@ -46,12 +46,12 @@ select
     t.team,
     b.split_by,
     b.category,
-    sum(if(b.is_for, b.attempts, 0))::integer as attempts_for,
-    sum(if(b.is_for, b.goals, 0))::integer as goals_for,
-    sum(if(b.is_for, b.xg, 0)) as xg_sum_for,
-    sum(if(b.is_for, 0, b.attempts))::integer as attempts_against,
-    sum(if(b.is_for, 0, b.goals))::integer as goals_against,
-    sum(if(b.is_for, 0, b.xg)) as xg_sum_against
+    sum(case when b.is_for then b.attempts else 0 end)::integer as attempts_for,
+    sum(case when b.is_for then b.goals else 0 end)::integer as goals_for,
+    sum(case when b.is_for then b.xg else 0 end) as xg_sum_for,
+    sum(case when b.is_for then 0 else b.attempts end)::integer as attempts_against,
+    sum(case when b.is_for then 0 else b.goals end)::integer as goals_against,
+    sum(case when b.is_for then 0 else b.xg end) as xg_sum_against
 from both_ends as b
 inner join main.teams as t on b.team_id = t.team_id
 group by all;

@@ -39,9 +39,8 @@ select
     main.goal_line_m(a.x) as goal_line_m,
     main.centre_line_m(a.y) as centre_line_m,
     a.this_foot_shots is not null as is_foot,
-    if(
-        2 * a.this_foot_shots != a.foot_shots, 2 * a.this_foot_shots > a.foot_shots, null
-    ) as is_strong_foot,
+    case when 2 * a.this_foot_shots != a.foot_shots then 2 * a.this_foot_shots > a.foot_shots end
+        as is_strong_foot,
     (a.this_foot_shots + 1) / (a.foot_shots + 2) as foot_share,
     case a.body_part when 'left_foot' then a.y > 0.5 when 'right_foot' then a.y < 0.5 end
         as is_outside_foot,
