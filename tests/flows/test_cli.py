@@ -30,7 +30,7 @@ def test_each_command_has_an_example_and_is_in_the_docs_with_its_options(name):
 def test_the_docs_use_only_commands_and_options_that_exist():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
         for name, rest in re.findall(
-            r"(?:^|`|bin/)shotbase (\w+)([^`\n]*)", page.read_text(encoding="utf-8"), re.M
+            r"(?:^|`|bin/)shotbase ([a-z]+)([^`\n]*)", page.read_text(encoding="utf-8"), re.M
         ):
             known = {p.opts[0] for p in COMMANDS[name].params} | {"--help"}
             assert set(re.findall(r"--[a-z-]+", rest)) <= known, (page.name, name)

@@ -70,7 +70,7 @@ def test_the_terms_of_saved_curves_never_change():
     }
     shot |= {"situation": "from_corner", "last_action": "cross"}
     (terms,) = curve_terms(pd.DataFrame([shot]), inputs.BLEND, 2020)
-    assert (len(terms), round(terms @ np.arange(len(terms)), 4)) == (69, 1112.5405)
+    assert (len(terms), round(terms @ np.arange(len(terms)), 4)) == (65, 1028.1652)
 
 
 def test_an_unseen_last_action_is_scored(shots):

@@ -26,7 +26,8 @@ def fit_curve(
     """Ridge logistic regression by Newton's method: the coefficients, and each shot's log odds.
 
     The terms are the largest thing in a fit, and scikit-learn would copy them twice over. So they
-    are held once, in single precision, and worked through in blocks.
+    are held once, in single precision, and worked through in blocks. The sums are in double
+    precision, or the fit would depend on the number of threads.
     """
     goals = shots["is_goal"].to_numpy(float)
     spans = [slice(start, start + _BLOCK_SHOTS) for start in range(0, len(shots), _BLOCK_SHOTS)]
@@ -40,7 +41,7 @@ def fit_curve(
     while gain > 0.01:  # twice the log likelihood that is left to gain
         chances = expit(odds)
         errors = weights * (chances - goals)
-        spreads = np.sqrt(weights * chances * (1 - chances), dtype=np.float32)
+        spreads = np.sqrt(weights * chances * (1 - chances))
         gradient, hessian = curve.copy(), np.eye(len(curve))
         for span, terms in zip(spans, blocks, strict=True):
             gradient += errors[span] @ terms
