@@ -56,7 +56,9 @@ class MatchVersion:
 
 
 V = TypeVar("V", ListVersion, MatchVersion)
-_CATALOGUE = TypeAdapter(tuple[list[ListVersion], list[MatchVersion]])
+# In lines, because parsing or writing it in one piece takes several times its size in memory.
+_CATALOGUE_LINE = TypeAdapter(tuple[list[ListVersion], list[MatchVersion]])
+_MATCHES_A_LINE = 500
 
 
 def list_version(file: str, stamp: Stamp, fixtures: list[Fixture]) -> ListVersion:
@@ -79,6 +81,7 @@ class Archive:
         self.matches: dict[int, list[MatchVersion]] = defaultdict(list)
         self.damaged: list[str] = []
         self.files: set[str] = set()
+        self._catalogue = folder / "catalogue"
         self._shot_ids: ShotIds | None = None
         self._fixtures: dict[str, list[Fixture]] = {}
         self._latest = datetime.min
@@ -87,9 +90,9 @@ class Archive:
 
     def _scan(self) -> None:
         known: dict[str, ListVersion | MatchVersion] = {}
-        with suppress(FileNotFoundError, ValidationError):
-            lists, matches = _CATALOGUE.validate_json((self.folder / "catalogue").read_bytes())
-            known = {v.file: v for v in lists} | {v.file: v for v in matches}
+        with suppress(FileNotFoundError, ValidationError), self._catalogue.open("rb") as lines:
+            for lists, matches in map(_CATALOGUE_LINE.validate_json, lines):
+                known |= {v.file: v for v in lists} | {v.file: v for v in matches}
         for file, on_disk in self._listing():
             version = known.pop(file, None)
             if version is None or version.on_disk != on_disk:
@@ -212,5 +215,9 @@ class Archive:
         if self._unsaved:
             lists = [version for versions in self.lists.values() for version in versions]
             matches = [version for versions in self.matches.values() for version in versions]
-            write_atomically(self.folder / "catalogue", _CATALOGUE.dump_json((lists, matches)))
+            lines = (
+                ([] if start else lists, matches[start : start + _MATCHES_A_LINE])
+                for start in range(0, len(matches) + 1, _MATCHES_A_LINE)
+            )
+            write_atomically(self._catalogue, (_CATALOGUE_LINE.dump_json(x) + b"\n" for x in lines))
             self._unsaved = False

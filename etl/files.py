@@ -1,16 +1,17 @@
 """Writes that leave the old file or the new one, never a part."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import BinaryIO
 
 
-def write_atomically(path: Path, content: bytes, *, durable: bool = True) -> None:
+def write_atomically(path: Path, content: bytes | Iterable[bytes], *, durable: bool = True) -> None:
     """`durable` also waits for the disk, so that the file outlives a power cut."""
     draft = f"{path}.part"
     try:
         with _create(draft) as file:
-            file.write(content)
+            file.writelines([content] if isinstance(content, bytes) else content)
             if durable:
                 file.flush()
                 os.fsync(file.fileno())

@@ -1,5 +1,6 @@
 """The shapes of the source's two payloads. Scraped and imported data both pass through here."""
 
+import sys
 from html import unescape
 from typing import Annotated, Any, Literal, NotRequired, TypeVar
 
@@ -181,7 +182,7 @@ def parse(shape: TypeAdapter[T], content: bytes | dict[str, Any]) -> T:
 
 def clean_name(text: str) -> str:
     """The source writes an apostrophe as `&#039;` in some fields and plainly in others."""
-    return " ".join(unescape(text).split())
+    return sys.intern(" ".join(unescape(text).split()))
 
 
 def all_shots(match: Match) -> list[Shot]:

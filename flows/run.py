@@ -47,6 +47,7 @@ class Run:
         with publish.draft(self.home, self.options.lock_wait, replace_damaged=afresh) as db:
             self._load(db, afresh or schema.get_state(db, "schema") != schema.fingerprint())
             if then:
+                publish.allow_memory_for_every_shot(db)
                 then(db)
             publish.check(db)
             self._finish("incomplete" if self.problems else "complete")

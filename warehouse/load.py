@@ -17,6 +17,8 @@ SCORE_TABLES = (
     "internal.scored",
 )
 Batch = tuple[pa.Table, pa.Table]
+# A transaction holds on to every batch that it has read.
+_COMMIT_MATCHES = 10_000
 
 
 class Source(Protocol):
@@ -52,10 +54,12 @@ def load(db: Connection, source: Source, *, afresh: bool) -> int:
         "select match_id from incoming semi join changed using (match_id) "
         "where archive_file is not null order by league, season, match_id"
     ).fetchall()
-    with schema.transaction(db):
-        for shots, appearances in _read_ahead(source.batches(match_id for (match_id,) in due)):
-            db.register("new_shots", shots).register("new_appearances", appearances)
-            db.execute(_INSERT_ROWS)
+    for start in range(0, len(due), _COMMIT_MATCHES):
+        match_ids = (match_id for (match_id,) in due[start : start + _COMMIT_MATCHES])
+        with schema.transaction(db):
+            for shots, appearances in _read_ahead(source.batches(match_ids)):
+                db.register("new_shots", shots).register("new_appearances", appearances)
+                db.execute(_INSERT_ROWS)
     pa.default_memory_pool().release_unused()
     schema.refresh(db, (*_BY_MATCH, *SCORE_TABLES))
     return len(due)
@@ -78,6 +82,8 @@ def _stage(db: Connection, source: Source) -> None:
     seasons = [f"{league}/{season}" for league, season in source.listed_seasons]
     db.register("lists", pa.table({"name": pa.array(seasons, pa.string())}))
     db.execute(_STAGE)
+    db.unregister("archived").unregister("files")
+    pa.default_memory_pool().release_unused()
 
 
 def _start_again(db: Connection) -> None:

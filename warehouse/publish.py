@@ -13,7 +13,7 @@ import duckdb
 
 from warehouse.errors import BusyError, WarehouseError
 from warehouse.home import Home, staged
-from warehouse.reading import Connection, attach, records
+from warehouse.reading import Connection, attach, records, scalar
 from warehouse.schema import SQL
 
 log = logging.getLogger(__name__)
@@ -23,7 +23,10 @@ _CONFIG: dict[str, str | bool | int | float | list[str]] = {
     "storage_compatibility_version": "v1.4.0",
     "autoinstall_known_extensions": False,
 }
-_MEMORY_LIMIT = "200MB"
+# Each thread needs buffers of its own, so the limit holds only with their number fixed.
+_THREADS = 2
+_MEMORY_LIMIT_MB = 200
+_MODEL_BYTES_A_SHOT = 450
 
 
 @contextmanager
@@ -41,11 +44,18 @@ def draft(home: Home, wait_s: float, *, replace_damaged: bool = False) -> Iterat
                     raise
                 set_aside(live)
         with duckdb.connect(copy, config=_CONFIG) as db:
-            db.execute(f"set memory_limit = '{_MEMORY_LIMIT}'; set enable_progress_bar = false")
+            db.execute(f"set threads = {_THREADS}; set memory_limit = '{_MEMORY_LIMIT_MB}MB'")
+            db.execute("set enable_progress_bar = false")
             yield db
             db.execute("checkpoint")
         # Its changes are in the copy, and replayed on top of that they would break it.
         _wal(live).unlink(missing_ok=True)
+
+
+def allow_memory_for_every_shot(db: Connection) -> None:
+    """Loading works a batch at a time, but the models sort and hold all the shots at once."""
+    needed = scalar(db, "select count(*) from main.shots") * _MODEL_BYTES_A_SHOT // 10**6
+    db.execute(f"set memory_limit = '{max(needed, _MEMORY_LIMIT_MB)}MB'")
 
 
 def set_aside(live: Path) -> None:

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 import duckdb
 import pytest
 
+from etl.archive import Archive
 from tests.helpers import cli, contents, rows, run_flow, value
 from warehouse import schema
 from warehouse.errors import BusyError
@@ -166,3 +167,16 @@ def test_quiet_nights_change_no_number_and_do_not_grow_the_file(modelled_copy, b
         sizes.append(modelled_copy.database.stat().st_size)
     assert contents(modelled_copy) == before
     assert sizes[-1] <= max(sizes[:3])
+
+
+def test_work_done_in_pieces_gives_the_same_warehouse(home, site, monkeypatch):
+    run_flow("ingest", home, site)
+    whole = contents(home, "shots", "matches", "appearances")
+    monkeypatch.setattr("warehouse.load._COMMIT_MATCHES", 5)
+    monkeypatch.setattr("etl.archive._MATCHES_A_LINE", 5)
+    (home.archive / "catalogue").unlink()
+    assert cli("rebuild", home=home).exit_code == 0
+    assert contents(home, "shots", "matches", "appearances") == whole
+
+    monkeypatch.delattr(Archive, "_describe")  # so that only the catalogue can answer
+    assert len(Archive(home.archive).files) == len([*home.archive.glob("*/*/*.gz")]) > 10
