@@ -58,7 +58,7 @@ def test_memory(whole_run):
 
 
 def test_dates_agree_with_the_official_ones(real):
-    official = f"read_csv('{SHARED}/reference/closing_odds.csv.gz')"
+    official = f"read_csv('{SHARED}/reference/official_dates.csv.gz')"
     ((joined, wrong),) = rows(
         real,
         f"select count(*), count_if(m.match_date != o.match_date) from matches m join {official} o using (match_id)",
