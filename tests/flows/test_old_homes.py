@@ -1,0 +1,43 @@
+"""A home written by each release opens whole. tests/homes/write_home.py made them."""
+
+import tarfile
+from datetime import date
+
+import pytest
+
+from tests.helpers import ROOT, cli, rows, value
+from warehouse.home import Home
+
+STORED = [
+    "select match_id, league, season, match_date, home_team_id, away_team_id, home_goals, away_goals, data_status, understat_home_xg from matches",
+    "select shot_id, match_id, minute, team_id, player, x, y, result, last_action, understat_xg from shots",
+    "select match_id, player_id, team_id, minutes from appearances",
+    "select match_id, origin, archive_file from match_versions",
+    "select shot_id, round(xg, 9), round(blend_xg, 9), model_id from shot_xg",
+    "select match_id, round(home_xg, 9), round(home_win_prob, 9) from expected_scorelines",
+    "select match_id, made_on, home_xg, home_win_prob from forecasts where not is_backtest",
+    "select match_id, made_on, home_goals, away_goals, prob from forecast_probabilities",
+    "select model_id, attempts from models",
+    "select run_id, outcome from runs where command != 'rebuild' and command != 'model'",
+    "select note, twice(id), (select count(*) from my_goals) from notes",
+]
+
+
+def stored(home):
+    return [rows(home, f"{query} order by all") for query in STORED]
+
+
+@pytest.fixture(params=sorted((ROOT / "tests/homes").glob("*.tar.xz")), ids=lambda path: path.name)
+def old(request, home):
+    with tarfile.open(request.param) as packed:
+        packed.extractall(home.path, filter="data")
+    return Home(home.path)
+
+
+@pytest.mark.parametrize("command", ["rebuild", "model"])
+def test_an_old_home_opens_whole(old, command, prefect_url):
+    before = stored(old)
+    assert all(before)
+    same_model = ("--use", value(old, "select model_id from models"), "--today", date(2022, 3, 10))
+    assert cli(command, *same_model * (command == "model"), home=old).exit_code == 0
+    assert stored(old) == before
