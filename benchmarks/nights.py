@@ -16,7 +16,7 @@ LOADED, QUIET, FIFTY_LATER = date(2023, 3, 13), date(2023, 3, 14), date(2023, 3,
 REPEATS = 3
 EMPTY_FLOW = """
 import os, sys
-from flows.prefect_api import prefect_api, set_quiet_defaults
+from flows.hosting.api import prefect_api, set_quiet_defaults
 from warehouse.home import Home
 from contextlib import nullcontext
 os.environ["PREFECT_SERVER_ANALYTICS_ENABLED"] = "false"

@@ -8,9 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.harness import shotbase, show
-from etl.scope import TOP_FIVE
-from etl.simulated_site import SimulatedSite
-from etl.simulation import SimulatedLeague
+from etl.simulation.league import SimulatedLeague
+from etl.simulation.site import SimulatedSite
+from etl.understat.scope import TOP_FIVE
 from warehouse.reading import connect, scalar
 
 

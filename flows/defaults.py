@@ -1,6 +1,6 @@
 """Defaults, apart from `options` so that `--help` and the reading commands import little."""
 
-from etl.scope import TOP_FIVE
+from etl.understat.scope import TOP_FIVE
 
 LEAGUES = ",".join(TOP_FIVE)
 SEASONS = "2014-2022"

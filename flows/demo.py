@@ -3,10 +3,10 @@
 from datetime import date
 from pathlib import Path
 
-from etl.scope import SIMULATED_LEAGUE
-from etl.simulated_site import SimulatedSite
-from etl.simulation import SimulatedLeague
-from flows.launch import launch
+from etl.simulation.league import SimulatedLeague
+from etl.simulation.site import SimulatedSite
+from etl.understat.scope import SIMULATED_LEAGUE
+from flows.hosting.launch import launch
 from flows.options import Options
 from warehouse.home import Home
 

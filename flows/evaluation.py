@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from flows import console
-from flows.failures import RunError
-from flows.locks import only_one
 from flows.options import Options
-from flows.run import recorded
+from flows.runs import console
+from flows.runs.failures import RunError
+from flows.runs.locks import only_one
+from flows.runs.run import recorded
 from warehouse import connect, modelling
 from warehouse.evaluation import evaluate
 from warehouse.home import Home

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from etl.importers.intake import Intake, Outcome
 from etl.importers.placing import Hint
-from flows import console
-from flows.failures import RunError
-from flows.launch import launch
+from flows.hosting.launch import launch
 from flows.options import Options
-from flows.run import recorded
+from flows.runs import console
+from flows.runs.failures import RunError
+from flows.runs.run import recorded
 from warehouse.home import Home
 
 log = logging.getLogger(__name__)

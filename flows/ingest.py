@@ -7,13 +7,13 @@ from contextlib import closing, contextmanager
 from prefect import flow, task
 from prefect.cache_policies import NO_CACHE
 
-from etl.client import Client
-from etl.plan import Journal, Plan
-from etl.scraper import Scraper
-from flows import console
+from etl.sources.client import Client
+from etl.sources.plan import Journal, Plan
+from etl.sources.scraper import Scraper
 from flows.options import Options
-from flows.reporting import reported
-from flows.run import Run
+from flows.runs import console
+from flows.runs.reporting import reported
+from flows.runs.run import Run
 
 log = logging.getLogger(__name__)
 

@@ -5,10 +5,10 @@ import logging
 from prefect import flow, task
 from prefect.cache_policies import NO_CACHE
 
-from flows import console
 from flows.options import Options
-from flows.reporting import reported
-from flows.run import Run
+from flows.runs import console
+from flows.runs.reporting import reported
+from flows.runs.run import Run
 from warehouse import modelling
 from warehouse.errors import TooFewShotsError
 from warehouse.reading import Connection

@@ -2,11 +2,11 @@
 
 from prefect import flow
 
+from flows.hosting.lifeline import end_with_scheduler
 from flows.ingest import ingest
-from flows.lifeline import end_with_scheduler
 from flows.model import model
 from flows.options import Options
-from flows.reporting import reported
+from flows.runs.reporting import reported
 
 
 @flow(name="shotbase-run", persist_result=False)

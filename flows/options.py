@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from etl import scope
-from etl.client import is_loopback
+from etl.sources.client import is_loopback
+from etl.understat import scope
 from flows import defaults
 
 

@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 from hypothesis import settings
 
-from flows.prefect_api import set_quiet_defaults
+from flows.hosting.api import set_quiet_defaults
 
 set_quiet_defaults()
 # Read when Prefect is first imported, so that no profile of the user's applies.
@@ -16,8 +16,8 @@ settings.register_profile(
 settings.load_profile("shotbase")
 
 import warehouse.model  # noqa: E402, F401  # first, since it sets how LightGBM waits
-from etl.simulation import SimulatedLeague  # noqa: E402
-from flows.prefect_api import prefect_api  # noqa: E402
+from etl.simulation.league import SimulatedLeague  # noqa: E402
+from flows.hosting.api import prefect_api  # noqa: E402
 from tests.helpers import FaultySite, run_flow  # noqa: E402
 from warehouse.home import Home  # noqa: E402
 

@@ -15,7 +15,7 @@ from typer.testing import CliRunner
 
 import warehouse
 from benchmarks.harness import SHOTBASE
-from etl.simulated_site import SimulatedSite
+from etl.simulation.site import SimulatedSite
 from flows.cli.main import app
 from flows.options import Options
 from warehouse import schema

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from bs4 import BeautifulSoup
 
-from etl import envelope, payloads
+from etl.archive import envelope
 from etl.importers import tables
 from etl.importers.found import (
     Found,
@@ -19,7 +19,8 @@ from etl.importers.found import (
     real_league,
 )
 from etl.importers.shot_table import read_shots
-from etl.scope import LEAGUE_BY_ID, parse_season
+from etl.understat import payloads
+from etl.understat.scope import LEAGUE_BY_ID, parse_season
 
 MAX_PAGE_BYTES = 16_000_000
 # Pages, and soccerdata's cache of them, name the same parts differently.

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from etl.envelope import Stamp
+from etl.archive.envelope import Stamp
 from etl.errors import EtlError
-from etl.fixtures import Fixture, implied_fixture
-from etl.payloads import League, Match
-from etl.scope import SIMULATED_LEAGUE, league_slug
-from etl.tally import Tally, tally
+from etl.understat.fixtures import Fixture, implied_fixture
+from etl.understat.payloads import League, Match
+from etl.understat.scope import SIMULATED_LEAGUE, league_slug
+from etl.understat.tally import Tally, tally
 
 
 class RefusedError(EtlError):

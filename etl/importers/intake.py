@@ -4,19 +4,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from etl import envelope
-from etl.archive import Archive, ListVersion, MatchVersion, list_version, match_version
-from etl.choice import choose_all
-from etl.envelope import Stamp
+from etl.archive import envelope
+from etl.archive.choice import choose_all
+from etl.archive.envelope import Stamp
+from etl.archive.store import Archive, ListVersion, MatchVersion, list_version, match_version
 from etl.errors import BadPayloadError
-from etl.fixtures import Fixture, listed_fixtures
 from etl.importers import files
 from etl.importers.found import Found, FoundMatch, RefusedError, UnrelatedError
 from etl.importers.placing import Hint, Known, UnplacedError
 from etl.importers.reader import read_file
 from etl.importers.shot_table import as_match
-from etl.payloads import MATCH, Shot, all_shots
 from etl.progress import Tracker
+from etl.understat.fixtures import Fixture, listed_fixtures
+from etl.understat.payloads import MATCH, Shot, all_shots
 
 _WIDEST_ID_SPAN = 150
 """Ids further apart than this belong to different revisions of a match."""

@@ -9,12 +9,12 @@ from typing import Any
 import pyarrow.compute as pc
 from pydantic import TypeAdapter
 
-from etl import payloads
+from etl.archive.rows import APPEARANCE_COLUMNS, SHOT_COLUMNS
 from etl.importers.found import Found, FoundList, real_league
 from etl.importers.shot_table import read_shots
 from etl.importers.tables import Table
-from etl.payloads import LineUps
-from etl.rows import APPEARANCE_COLUMNS, SHOT_COLUMNS
+from etl.understat import payloads
+from etl.understat.payloads import LineUps
 
 _SIDES = {"home": "h", "away": "a"}
 _FROM_MATCHES = {

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from etl.archive import Archive
-from etl.choice import all_listed
-from etl.fixtures import Fixture
+from etl.archive.choice import all_listed
+from etl.archive.store import Archive
 from etl.importers.found import FoundList, FoundMatch, RefusedError
-from etl.payloads import clean_name
-from etl.scope import LEAGUE_BY_ID, league_slug
+from etl.understat.fixtures import Fixture
+from etl.understat.payloads import clean_name
+from etl.understat.scope import LEAGUE_BY_ID, league_slug
 
 _LEAGUE = r"(?<![a-z])(epl|la[ _-]?liga|bundesliga|serie[ _-]?a|ligue[ _-]?1|rfpl)(?![a-z])"
 

@@ -9,14 +9,14 @@ from typing import Any, get_args, get_type_hints
 
 from pydantic import TypeAdapter, ValidationError
 
-from etl import payloads
 from etl.errors import BadPayloadError
-from etl.fixtures import refuse_date_outside
 from etl.importers.dates import date_reader
 from etl.importers.found import Found, FoundMatch, RefusedError, real_league
 from etl.importers.tables import MISSING, Table, fold
-from etl.payloads import LAST_ACTIONS, MATCH, SHOT_FIELDS, LineUps, Match, Shot
-from etl.scope import parse_season
+from etl.understat import payloads
+from etl.understat.fixtures import refuse_date_outside
+from etl.understat.payloads import LAST_ACTIONS, MATCH, SHOT_FIELDS, LineUps, Match, Shot
+from etl.understat.scope import parse_season
 
 _FIELD_BY_NAME = {fold(field): field for field in (*SHOT_FIELDS, "league")} | {
     "shotid": "id",

@@ -100,7 +100,7 @@ def model(
     """
     options = checked_options(refit=refit, use=use, home=home, today=today, lock_wait=lock_wait)
     _existing(home)
-    from flows.launch import launch
+    from flows.hosting.launch import launch
 
     launch("model", options)
 
@@ -112,7 +112,7 @@ def rebuild(home: p.HomePath = None, lock_wait: p.LockWait = defaults.LOCK_WAIT_
 
     Example: shotbase rebuild
     """
-    from flows.run import recorded
+    from flows.runs.run import recorded
     from warehouse import modelling
 
     with recorded(checked_options(home=_existing(home), lock_wait=lock_wait), "rebuild") as run:

@@ -28,7 +28,7 @@ def checked_options(**given: Any) -> "Options":
 def _launch(flow: str, given: dict[str, Any]) -> None:
     options = checked_options(**given)
     Home(options.home).create()
-    from flows.launch import launch
+    from flows.hosting.launch import launch
 
     launch(flow, options)
 
@@ -98,7 +98,7 @@ def schedule(
     """
     given = {k: v for k, v in locals().items() if k not in ("cron", "timezone", "ui_port")}
     options = checked_options(**given)
-    from flows.schedule import check_schedule, keep_scheduled
+    from flows.hosting.schedule import check_schedule, keep_scheduled
 
     try:
         check_schedule(cron, timezone)

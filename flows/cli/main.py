@@ -10,9 +10,9 @@ from typing import Annotated, Any
 
 import typer
 
-from flows import console
 from flows.cli import building, fetching, reading
-from flows.failures import explain, is_interruption
+from flows.runs import console
+from flows.runs.failures import explain, is_interruption
 
 app = typer.Typer(
     add_completion=False,

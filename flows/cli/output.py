@@ -10,7 +10,7 @@ from decimal import Decimal
 from typing import Any
 
 from flows.cli.params import Format
-from flows.console import printable
+from flows.runs.console import printable
 from warehouse.reading import Connection
 from warehouse.spreadsheets import as_text
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from etl.scope import SIMULATED_LEAGUE, league_slug, parse_season
+from etl.understat.scope import SIMULATED_LEAGUE, league_slug, parse_season
 
 
 class Format(StrEnum):

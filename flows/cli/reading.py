@@ -11,7 +11,7 @@ import typer
 
 from flows.cli import params as p
 from flows.cli.output import print_result
-from flows.garbage import collect_garbage_rarely
+from flows.runs.garbage import collect_garbage_rarely
 from warehouse import WarehouseError, connect, queries
 from warehouse.home import Home
 from warehouse.reading import Connection, scalar

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from flows import records as run_records
 from flows.cli.output import print_table, to_json
-from flows.console import printable
+from flows.runs import records as run_records
+from flows.runs.console import printable
 from warehouse import connect
 from warehouse.home import Home
 from warehouse.reading import records

@@ -1,7 +1,7 @@
 import os
 
-from etl import archive as module
-from etl.archive import Archive
+from etl.archive import store as module
+from etl.archive.store import Archive
 
 
 def test_rejected_replies_stay_within_their_cap(tmp_path, monkeypatch):

@@ -4,9 +4,9 @@ import pytest
 import requests
 import responses
 
-from etl import client as module
-from etl.client import Client
 from etl.errors import OutageError, RequestError, Trouble
+from etl.sources import client as module
+from etl.sources.client import Client
 from tests.helpers import HOLDING_PAGE
 
 BASE = "https://source.test"

@@ -2,8 +2,8 @@ from datetime import date, datetime
 
 import pytest
 
-from etl.fixtures import Fixture
-from etl.scope import parse_leagues, parse_seasons
+from etl.understat.fixtures import Fixture
+from etl.understat.scope import parse_leagues, parse_seasons
 
 
 @pytest.mark.parametrize(

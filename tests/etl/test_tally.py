@@ -1,8 +1,8 @@
 import pytest
 
-from etl import payloads
 from etl.errors import BadPayloadError
-from etl.tally import tally
+from etl.understat import payloads
+from etl.understat.tally import tally
 from tests.helpers import match_of, shot
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from etl.errors import OutageError
-from flows.failures import RunError
+from flows.runs.failures import RunError
 from tests.flows.test_ingest import revised
 from tests.helpers import HOLDING_PAGE, cli, contents, rows, run_flow, value
 

@@ -4,7 +4,7 @@ from datetime import date
 import pandas as pd
 import pytest
 
-from etl.simulation import SimulatedLeague
+from etl.simulation.league import SimulatedLeague
 from tests.helpers import cli, contents, rows, run_flow, value
 from warehouse.home import Home
 

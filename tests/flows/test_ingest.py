@@ -4,8 +4,8 @@ from datetime import date, timedelta
 
 import pytest
 
-from etl.tally import chain_xg
-from flows.failures import RunError
+from etl.understat.tally import chain_xg
+from flows.runs.failures import RunError
 from tests.helpers import contents, rows, run_flow, value
 
 

@@ -2,7 +2,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from etl.simulation import SimulatedLeague
+from etl.simulation.league import SimulatedLeague
 from tests.helpers import FaultySite, cli, contents, rows, run_flow, value
 from warehouse.home import Home
 

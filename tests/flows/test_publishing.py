@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import duckdb
 import pytest
 
-from etl.archive import Archive
+from etl.archive.store import Archive
 from tests.helpers import cli, contents, rows, run_flow, value
 from warehouse import schema
 from warehouse.errors import BusyError
@@ -131,7 +131,7 @@ def test_a_broken_invariant_stops_the_publish(home, site):
 
 
 @pytest.mark.parametrize(
-    "place", ["etl.archive.write_atomically", "shutil.copyfileobj", "warehouse.home.sync"]
+    "place", ["etl.archive.store.write_atomically", "shutil.copyfileobj", "warehouse.home.sync"]
 )
 def test_a_full_disk_leaves_the_file_whole(home, site, monkeypatch, place):
     def full(*_, **__):
@@ -173,7 +173,7 @@ def test_work_done_in_pieces_gives_the_same_warehouse(home, site, monkeypatch):
     run_flow("ingest", home, site)
     whole = contents(home, "shots", "matches", "appearances")
     monkeypatch.setattr("warehouse.load._COMMIT_MATCHES", 5)
-    monkeypatch.setattr("etl.archive._MATCHES_A_LINE", 5)
+    monkeypatch.setattr("etl.archive.store._MATCHES_A_LINE", 5)
     (home.archive / "catalogue").unlink()
     assert cli("rebuild", home=home).exit_code == 0
     assert contents(home, "shots", "matches", "appearances") == whole

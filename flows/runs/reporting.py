@@ -9,10 +9,10 @@ from prefect.artifacts import create_markdown_artifact
 from prefect.logging.handlers import APILogHandler
 from prefect.runtime import flow_run
 
-from flows import console
 from flows.options import Options
-from flows.records import Record
-from flows.run import Run, recorded
+from flows.runs import console
+from flows.runs.records import Record
+from flows.runs.run import Run, recorded
 
 
 @contextmanager

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from etl.archive import Archive
-from etl.choice import Status, choose, chosen_list
+from etl.archive.choice import Status, choose, chosen_list
+from etl.archive.store import Archive
 from etl.files import write_atomically
-from etl.fixtures import Fixture
-from etl.scope import LeagueSeason, label
+from etl.understat.fixtures import Fixture
+from etl.understat.scope import LeagueSeason, label
 
 SETTLED_AFTER = timedelta(days=30)
 SETTLED_LIST_EVERY = timedelta(days=7)

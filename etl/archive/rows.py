@@ -8,11 +8,11 @@ from typing import Any
 
 import pyarrow as pa
 
-from etl.archive import Archive
-from etl.choice import Choice, choose_all
-from etl.fixtures import Fixture
-from etl.payloads import SIDES, clean_name
-from etl.tally import distinct_line_up, distinct_shots
+from etl.archive.choice import Choice, choose_all
+from etl.archive.store import Archive
+from etl.understat.fixtures import Fixture
+from etl.understat.payloads import SIDES, clean_name
+from etl.understat.tally import distinct_line_up, distinct_shots
 
 _BATCH_MATCHES = 500
 _SIDE_NAMES = {"h": "home", "a": "away"}

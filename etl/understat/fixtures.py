@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from etl.errors import BadPayloadError
-from etl.payloads import (
+from etl.understat.payloads import (
     SIDES,
     HistoryRow,
     League,

@@ -6,16 +6,17 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from functools import partial
 
-from etl import envelope, payloads
-from etl.archive import MatchVersion, list_version, match_version
-from etl.choice import chosen_list, latest_fetched
-from etl.client import Client, quote
-from etl.envelope import Stamp
+from etl.archive import envelope
+from etl.archive.choice import chosen_list, latest_fetched
+from etl.archive.envelope import Stamp
+from etl.archive.store import MatchVersion, list_version, match_version
 from etl.errors import BadPayloadError, OutageError, RequestError, Trouble
-from etl.fixtures import Fixture, listed_fixtures, refuse_other_match
-from etl.plan import Plan, overdue
 from etl.progress import Tracker
-from etl.scope import LeagueSeason, label
+from etl.sources.client import Client, quote
+from etl.sources.plan import Plan, overdue
+from etl.understat import payloads
+from etl.understat.fixtures import Fixture, listed_fixtures, refuse_other_match
+from etl.understat.scope import LeagueSeason, label
 
 log = logging.getLogger(__name__)
 

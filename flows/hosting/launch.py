@@ -2,10 +2,10 @@
 
 from importlib import import_module
 
-from flows.garbage import collect_garbage_rarely
-from flows.locks import only_one
+from flows.hosting.api import prefect_api
 from flows.options import Options
-from flows.prefect_api import prefect_api
+from flows.runs.garbage import collect_garbage_rarely
+from flows.runs.locks import only_one
 from warehouse.home import Home
 
 

@@ -7,10 +7,10 @@ from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
-from etl.archive import Archive, DamagedFileError, ListVersion, MatchVersion
-from etl.fixtures import Fixture
-from etl.scope import LeagueSeason
-from etl.tally import Tally
+from etl.archive.store import Archive, DamagedFileError, ListVersion, MatchVersion
+from etl.understat.fixtures import Fixture
+from etl.understat.scope import LeagueSeason
+from etl.understat.tally import Tally
 
 # The smallest real shot is worth 0.0049, so one lost shot shows, but rounding does not.
 XG_TOLERANCE = 0.003

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, get_type_hints
 from pydantic import Field, NaiveDatetime, TypeAdapter
 from typing_extensions import TypedDict
 
-from etl.payloads import Id, League, LineUps, Match, Season, Shot, Side
+from etl.understat.payloads import Id, League, LineUps, Match, Season, Shot, Side
 
 
 @dataclass(frozen=True, slots=True)

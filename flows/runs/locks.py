@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from filelock import FileLock, Timeout
 
-from flows.failures import RunError
+from flows.runs.failures import RunError
 from warehouse.home import Home
 
 

@@ -16,7 +16,7 @@ from urllib.request import getproxies
 
 import requests
 
-from flows.failures import RunError, is_interruption
+from flows.runs.failures import RunError, is_interruption
 from warehouse.home import Home
 
 START_TIMEOUT_S = 180
@@ -121,7 +121,7 @@ def _server(
                 sys.executable,
                 "-P",
                 "-m",
-                "flows.prefect_server",
+                "flows.hosting.server",
                 str(listener.fileno()),
                 mode,
                 home.prefect,

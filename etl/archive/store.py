@@ -15,15 +15,15 @@ from typing import TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from etl import envelope
-from etl.envelope import LEAGUE_FILE, MATCH_FILE, MATCH_ROWS, Stamp
+from etl.archive import envelope
+from etl.archive.envelope import LEAGUE_FILE, MATCH_FILE, MATCH_ROWS, Stamp
 from etl.errors import BadPayloadError, EtlError
 from etl.files import write_atomically
-from etl.fixtures import Fixture, implied_fixture, listed_fixtures
-from etl.payloads import Match, parse
-from etl.scope import LeagueSeason
-from etl.shot_ids import ShotIds
-from etl.tally import Tally, tally
+from etl.understat.fixtures import Fixture, implied_fixture, listed_fixtures
+from etl.understat.payloads import Match, parse
+from etl.understat.scope import LeagueSeason
+from etl.understat.shot_ids import ShotIds
+from etl.understat.tally import Tally, tally
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from flows.lifeline import end_with_parent
+from flows.hosting.lifeline import end_with_parent
 
 
 def main(descriptor: str, mode: str, folder: str) -> None:

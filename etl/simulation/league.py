@@ -10,8 +10,8 @@ from functools import cache
 from itertools import count, product
 from typing import Any
 
-from etl.scope import SIMULATED_LEAGUE
-from etl.tally import chain_xg
+from etl.understat.scope import SIMULATED_LEAGUE
+from etl.understat.tally import chain_xg
 
 Json = dict[str, Any]
 

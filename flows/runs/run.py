@@ -9,13 +9,13 @@ from functools import cached_property
 import duckdb
 import pyarrow as pa
 
-from etl.archive import Archive, DamagedFileError
-from etl.rows import Rows
-from flows import console, records
-from flows.failures import RunError, explain, is_interruption
-from flows.garbage import collect_garbage_rarely
-from flows.locks import only_one
+from etl.archive.rows import Rows
+from etl.archive.store import Archive, DamagedFileError
 from flows.options import Options
+from flows.runs import console, records
+from flows.runs.failures import RunError, explain, is_interruption
+from flows.runs.garbage import collect_garbage_rarely
+from flows.runs.locks import only_one
 from warehouse import publish, schema
 from warehouse.errors import BusyError, WarehouseError
 from warehouse.home import Home

@@ -13,7 +13,7 @@ from urllib3.exceptions import HTTPError, InvalidHeader
 from urllib3.util import Retry
 
 from etl.errors import OutageError, RequestError, Trouble
-from etl.read_ahead import ReadAhead
+from etl.sources.read_ahead import ReadAhead
 
 CONTACT = "support@understat.com"
 MAX_REPLY_BYTES = 16_000_000

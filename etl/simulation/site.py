@@ -10,7 +10,7 @@ from datetime import date
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
-from etl.simulation import Json, SimulatedLeague
+from etl.simulation.league import Json, SimulatedLeague
 
 
 class SimulatedSite:

@@ -6,10 +6,10 @@ import os
 from contextlib import suppress
 from zoneinfo import available_timezones
 
-from flows.lifeline import SCHEDULER_LOCK
-from flows.locks import only_one
+from flows.hosting.api import prefect_api, set_quiet_defaults
+from flows.hosting.lifeline import SCHEDULER_LOCK
 from flows.options import Options
-from flows.prefect_api import prefect_api, set_quiet_defaults
+from flows.runs.locks import only_one
 from warehouse.home import Home
 
 log = logging.getLogger(__name__)

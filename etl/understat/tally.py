@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from operator import itemgetter
 
 from etl.errors import BadPayloadError
-from etl.payloads import SIDES, LineUpRow, Match, Shot, Side, all_shots
+from etl.understat.payloads import SIDES, LineUpRow, Match, Shot, Side, all_shots
 
 _by_id = itemgetter("id")
 _identity = itemgetter(

@@ -1,0 +1,1 @@
+"""A made-up league and a site that serves it, for the demo, tests and benchmarks."""

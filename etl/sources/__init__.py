@@ -1,0 +1,1 @@
+"""Fetching data over HTTP, into the archive."""

@@ -1,0 +1,1 @@
+"""What Understat's data means: its payloads, fixtures, clubs, leagues and seasons."""
