@@ -23,10 +23,11 @@ class Replay:
 
     @property
     def options(self) -> tuple[str, ...]:
-        return "--base-url", self.url, "--rate", "0"
+        return "--base-url", self.url, "--rate", "0", "--mirror-url", f"{self.url}/mirror"
 
-    def match_requests(self) -> int:
-        return int(requests.get(f"{self.url}/_requests", timeout=30).json().get("match", 0))
+    def requests(self, kind: str = "match") -> int:
+        """How many so far, of `match`, `league`, `mirror`, `openfootball` or `total`."""
+        return int(requests.get(f"{self.url}/_requests", timeout=30).json()[kind])
 
 
 @contextmanager

@@ -31,6 +31,11 @@ def main(soccerdata: str, understatapi: str) -> None:
             with TemporaryDirectory() as folder:
                 home, other = Path(folder, "scraped"), Path(folder, "imported")
                 costs["ingest"].append(shotbase("ingest", *source.options, home=home))
+                costs["ingest --source mirror"].append(
+                    shotbase(
+                        "ingest", "--source", "mirror", *source.options, home=Path(folder, "m")
+                    )
+                )
                 costs["model --refit"].append(shotbase("model", "--refit", home=home))
                 costs["rebuild"].append(shotbase("rebuild", home=home))
                 costs["import --no-model"].append(

@@ -30,9 +30,9 @@ with prefect_api(Home(sys.argv[1])) if sys.argv[2] == "our" else nullcontext():
 
 
 def night(home: Path, source: Replay, today: date) -> tuple[Cost, int]:
-    before = source.match_requests()
+    before = source.requests()
     cost = shotbase("run", *source.options, "--today", today, home=home)
-    return cost, source.match_requests() - before
+    return cost, source.requests() - before
 
 
 def main(folder: Path) -> None:

@@ -11,7 +11,7 @@ class BadPayloadError(EtlError):
     """The content is not the league or match data it should be."""
 
 
-class Trouble(StrEnum):
+class FailureKind(StrEnum):
     """What a failed request says about the site, if every request fails that way."""
 
     DOWN = "is down"
@@ -23,9 +23,9 @@ class Trouble(StrEnum):
 class RequestError(EtlError):
     """One address gave nothing usable, even after retries."""
 
-    def __init__(self, trouble: Trouble, cause: str, body: bytes = b"") -> None:
+    def __init__(self, kind: FailureKind, cause: str, body: bytes = b"") -> None:
         super().__init__(cause)
-        self.trouble = trouble
+        self.kind = kind
         self.body = body
 
 

@@ -1,9 +1,11 @@
 """Writes that leave the old file or the new one, never a part."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import BinaryIO
+
+_MOST_SYNCED_SINGLY = 200
 
 
 def write_atomically(path: Path, content: bytes | Iterable[bytes], *, durable: bool = True) -> None:
@@ -19,6 +21,8 @@ def write_atomically(path: Path, content: bytes | Iterable[bytes], *, durable: b
     except BaseException:
         Path(draft).unlink(missing_ok=True)
         raise
+    if durable:
+        sync([path.parent])
 
 
 def _create(path: str) -> BinaryIO:
@@ -28,3 +32,16 @@ def _create(path: str) -> BinaryIO:
     except FileNotFoundError:
         os.makedirs(os.path.dirname(path), exist_ok=True)
         return open(path, "wb")
+
+
+def sync(paths: Collection[Path]) -> None:
+    """Wait until these files and folders are on the disk."""
+    if len(paths) > _MOST_SYNCED_SINGLY:
+        os.sync()
+        return
+    for path in paths:
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -3,7 +3,7 @@
 import logging
 from pathlib import Path
 
-from etl.importers.intake import Intake, Outcome
+from etl.importers.intake import ImportSummary, Intake
 from etl.importers.placing import Hint
 from flows.hosting.launch import launch
 from flows.options import Options
@@ -21,7 +21,7 @@ def import_paths(
     Home(options.home).create()
     with recorded(options, "import") as run:
         outcome = Intake(run.archive, Hint(league, season)).take(paths, console.track)
-        run.archive.save_catalogue()
+        run.archive.save()
         _report(outcome)
         run.problems += [f"Refused {path}: {cause}" for path, cause in outcome.refused.items()]
         if outcome.is_empty:
@@ -32,7 +32,7 @@ def import_paths(
             run.publish()
 
 
-def _report(outcome: Outcome) -> None:
+def _report(outcome: ImportSummary) -> None:
     for path, cause in outcome.skipped.items():
         log.info("Skipped %s: %s", path, cause)
     for novelty in sorted(outcome.novelties):

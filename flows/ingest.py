@@ -1,73 +1,135 @@
 """The ingest flow: fetch what is missing or changed, then load, check and publish."""
 
 import logging
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import closing
 
 from prefect import flow, task
 from prefect.cache_policies import NO_CACHE
 
-from etl.sources.client import Client
-from etl.sources.plan import Journal, Plan
-from etl.sources.scraper import Scraper
+from etl.errors import OutageError
+from etl.sources import mirror
+from etl.sources.downloads import Downloader
+from etl.sources.journal import Journal
+from etl.sources.plan import FetchPlan
+from etl.sources.scraper import SiteScraper
+from etl.sources.site_client import SiteClient
+from etl.understat.scope import label, seasons_in_words
 from flows.options import Options
 from flows.runs import console
+from flows.runs.failures import RunError
 from flows.runs.reporting import reported
 from flows.runs.run import Run
 
 log = logging.getLogger(__name__)
+
+_LONG_FETCH_S = 3600
+_TRY_THE_MIRROR = (
+    "`shotbase run --source mirror` downloads every shot up to September 2025 in about a minute."
+)
 
 
 @flow(name="shotbase-ingest", persist_result=False)
 def ingest(options: Options, publish: bool = True) -> None:
     """Fetch what is missing or changed, and load it into the warehouse."""
     with reported(options, "ingest") as run:
-        with _scraping(run) as scraper:
-            read_lists(scraper, options.ignore_robots)
-            with console.track("Fetching matches", sum(map(len, scraper.due.values()))) as step:
-                for league in scraper.due:
-                    fetch_matches(scraper, league, step)
-            scraper.finish()
+        run.home.create(run.today if options.is_simulated else None)
+        journal = Journal.load(run.home.journal)
+        try:
+            for source in options.sources:
+                _use_source(source, run, journal)
+        finally:
+            run.archive.save()
+            journal.save(run.home.journal)
+        if not run.archive.files and options.sources != ["understat"]:
+            raise RunError("\n".join(["Nothing was fetched.", *run.problems]))
         if publish:
             load_and_publish(run)
 
 
+def _use_source(source: str, run: Run, journal: Journal) -> None:
+    """One source's outage does not keep what the others give from being published."""
+    try:
+        {"understat": _use_understat, "mirror": _use_mirror}[source](run, journal)
+    except OutageError as error:
+        if run.options.sources == ["understat"]:
+            raise OutageError(f"{error}\n{_TRY_THE_MIRROR}") from None
+        run.problems.append(str(error))
+
+
+def _use_understat(run: Run, journal: Journal) -> None:
+    options, record = run.options, run.record
+    plan = FetchPlan(run.archive, journal, run.today, options.recheck, options.fill_lineups)
+    with closing(SiteClient(options.base_url, options.rate)) as client:
+        scraper = SiteScraper(client, plan, options.league_seasons(run.today))
+        fetched = scraper.summary
+        try:
+            read_lists(scraper, options.ignore_robots)
+            due = sum(map(len, scraper.due.values()))
+            if due * client.interval_s > _LONG_FETCH_S and "mirror" not in options.sources:
+                hours = due * client.interval_s / 3600
+                log.warning("This will take about %.1f hours. %s", hours, _TRY_THE_MIRROR)
+            with console.track("Fetching matches", due) as step:
+                for league in scraper.due:
+                    fetch_matches(scraper, league, step)
+            scraper.finish()
+        finally:
+            record.requests += client.requests
+            record.lists_fetched += fetched.lists
+            record.matches_fetched += fetched.matches
+            record.source_answered_at = fetched.answered_at
+            run.problems += fetched.problems
+    _warn_of(fetched.novelties, "Understat sent")
+    log.info("Fetched %d league lists and %s matches.", fetched.lists, f"{fetched.matches:,}")
+
+
+def _use_mirror(run: Run, journal: Journal) -> None:
+    keys = run.options.league_seasons(run.today)
+    with closing(Downloader(run.options.mirror_url)) as downloader:
+        source = mirror.Mirror(downloader, run.archive, journal)
+        try:
+            if due := source.due(keys, run.options.recheck):
+                log.info(mirror.CREDIT)
+            for league, seasons in due.items():
+                download_league(source, league, seasons)
+        finally:
+            run.record.requests += downloader.requests
+            run.record.matches_fetched += source.matches
+            run.problems += source.problems
+    _warn_of(source.novelties, "The mirror has")
+    lacking = defaultdict(list)
+    for league in dict(keys):
+        if seasons := [s for name, s in keys if name == league and source.lacks(league, s)]:
+            lacking[seasons_in_words(seasons)].append(league)
+    for words, leagues in lacking.items():
+        log.warning("The mirror does not have %s of %s.", words, ", ".join(leagues))
+    for key, (held, whole) in source.partial.items():
+        log.warning("The mirror has only %d of the %d matches of %s.", held, whole, label(*key))
+    log.info("Took %s matches from the mirror.", f"{source.matches:,}")
+
+
+def _warn_of(novelties: set[str], sender: str) -> None:
+    for novelty in sorted(novelties):
+        log.warning("%s a new %s. The shots are loaded.", sender, novelty)
+
+
 @task(cache_policy=NO_CACHE, persist_result=False)
-def read_lists(scraper: Scraper, ignore_robots: bool) -> None:
+def read_lists(scraper: SiteScraper, ignore_robots: bool) -> None:
     scraper.read_lists(ignore_robots, console.track)
 
 
 # A task per league, because Prefect spends as long on one task as we do on a hundred matches.
 @task(cache_policy=NO_CACHE, persist_result=False, task_run_name="fetch {league}")
-def fetch_matches(scraper: Scraper, league: str, step: Callable[[], None]) -> None:
+def fetch_matches(scraper: SiteScraper, league: str, step: Callable[[], None]) -> None:
     scraper.fetch_matches(league, step)
+
+
+@task(cache_policy=NO_CACHE, persist_result=False, task_run_name="download {league}")
+def download_league(source: mirror.Mirror, league: str, seasons: list[int]) -> None:
+    source.load(league, seasons, console.track)
 
 
 @task(cache_policy=NO_CACHE, persist_result=False)
 def load_and_publish(run: Run) -> None:
     run.publish()
-
-
-@contextmanager
-def _scraping(run: Run) -> Iterator[Scraper]:
-    options, record = run.options, run.record
-    run.home.create(run.today if options.is_simulated else None)
-    journal = Journal.load(run.home.journal)
-    plan = Plan(run.archive, journal, run.today, options.recheck, options.fill_lineups)
-    with closing(Client(options.base_url, options.rate)) as client:
-        scraper = Scraper(client, plan, options.league_seasons(run.today))
-        try:
-            yield scraper
-        finally:
-            harvest = scraper.harvest
-            record.requests, record.source_answered_at = client.requests, harvest.answered_at
-            record.lists_fetched, record.matches_fetched = harvest.lists, harvest.matches
-            run.problems += harvest.problems
-            journal.save(run.home.journal)
-            run.archive.save_catalogue()
-            # Whatever was in scope has just been fetched again.
-            while run.archive.damaged:
-                log.warning(run.archive.damaged.pop())
-    for novelty in sorted(harvest.novelties):
-        log.warning("The source sent a new %s. The shots are loaded.", novelty)
-    log.info("Fetched %d league lists and %s matches.", harvest.lists, f"{harvest.matches:,}")

@@ -36,8 +36,8 @@ def isolated(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def prefect_url(tmp_path_factory, isolated):
-    with prefect_api(Home(tmp_path_factory.mktemp("prefect"))) as origin:
-        yield f"{origin}/api"
+    with prefect_api(Home(tmp_path_factory.mktemp("prefect"))) as api:
+        yield f"{api.ui_url}/api"
 
 
 @pytest.fixture

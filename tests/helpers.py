@@ -9,6 +9,7 @@ import time
 from importlib import import_module
 from pathlib import Path
 
+import pandas as pd
 import psutil
 import requests
 from typer.testing import CliRunner
@@ -17,6 +18,7 @@ import warehouse
 from benchmarks.harness import SHOTBASE
 from etl.simulation.site import SimulatedSite
 from flows.cli.main import app
+from flows.hosting.local_server import secret
 from flows.options import Options
 from warehouse import schema
 
@@ -33,12 +35,15 @@ class FaultySite(SimulatedSite):
     def __init__(self, *arguments):
         super().__init__(*arguments)
         self.asked = []
+        self.files = {}
         self.fault = lambda path, payload: None
 
     def reply(self, path):
         self.asked.append(path)
         payload = self.payload(path)
         answer = self.fault(path, payload) or payload or (404, b"Not found")
+        if path in self.files and answer == (404, b"Not found"):
+            answer = 200, self.files[path]
         status, body = answer if isinstance(answer, tuple) else (200, json.dumps(answer).encode())
         return status, gzip.compress(body, 1)
 
@@ -85,9 +90,11 @@ def run_flow(name, home, site=None, **options):
     getattr(import_module(f"flows.{name}"), name)(Options(home=home.path, **options))
 
 
-def cli(*arguments, home=None, **more):
+def cli(*arguments, home=None, status=0, **more):
     words = [*map(str, arguments), *(["--home", str(home.path)] if home else [])]
-    return CliRunner().invoke(app, words, catch_exceptions=False, **more)
+    result = CliRunner().invoke(app, words, catch_exceptions=False, **more)
+    assert result.exit_code == status, result.stderr
+    return result
 
 
 def start(*arguments, home, env=None, command=SHOTBASE, **more):
@@ -117,8 +124,9 @@ def all_gone(processes):
     return wait_for(lambda: not any(map(is_alive, processes)), 30)
 
 
-def prefect_search(url, path, **query):
-    return requests.post(f"{url}/{path}/filter", json=query, timeout=60).json()
+def prefect_search(url, path, password=None, **query):
+    auth = tuple((password or secret()).split(":"))
+    return requests.post(f"{url}/{path}/filter", json=query, auth=auth, timeout=60).json()
 
 
 def rows(home, query):
@@ -156,3 +164,9 @@ def shot(**changes):
 def match_of(*shots):
     sides = {side: [one for one in shots if one["h_a"] == side] for side in "ha"}
     return {"shots": sides, "rosters": {"h": [], "a": []}}
+
+
+def shots_of(league, season):
+    """A simulated league's season as a table, in the source's form."""
+    sides = (side for f in league.fixtures(season) for side in league.match(f)["shots"].values())
+    return pd.DataFrame([shot for side in sides for shot in side])

@@ -3,6 +3,7 @@
 import site as site_module
 import subprocess
 import venv
+from functools import partial
 
 import psutil
 import pytest
@@ -71,19 +72,25 @@ def test_a_scheduled_run_fires_and_dies_with_its_scheduler(home, site, from_whee
     ) as schedule:
         try:
             ui = schedule.stdout.readline().removeprefix("Prefect UI: ").strip()
+            assert str(home.prefect / "password") in schedule.stdout.readline()
+            password = (home.prefect / "password").read_text()
+            search = partial(prefect_search, f"{ui}/api", password=password)
             assert "<html" in requests.get(ui, timeout=60).text
             completed = {
                 "state": {"type": {"any_": ["COMPLETED"]}},
                 "deployment_id": {"is_null_": False},
             }
-            wait_for(lambda: prefect_search(f"{ui}/api", "flow_runs", flow_runs=completed), 300)
+            wait_for(lambda: search("flow_runs", flow_runs=completed), 300)
             assert value(home, "select sum(complete) from coverage") == 20
-            assert "complete" in prefect_search(f"{ui}/api", "artifacts")[0]["data"]
+            assert "complete" in search("artifacts")[0]["data"]
 
             reached, release = site.stall_at(2021)  # that season's list
-            (deployment,) = prefect_search(f"{ui}/api", "deployments")
+            (deployment,) = search("deployments")
             requests.post(
-                f"{ui}/api/deployments/{deployment['id']}/create_flow_run", json={}, timeout=60
+                f"{ui}/api/deployments/{deployment['id']}/create_flow_run",
+                json={},
+                auth=tuple(password.split(":")),
+                timeout=60,
             )
             assert reached.wait(180)
             children = psutil.Process(schedule.pid).children(recursive=True)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from warehouse.errors import WarehouseError
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Home:
@@ -66,14 +66,25 @@ class Home:
                 f"{self.path} is for {held} data, and real and simulated data never mix. "
                 "Choose another --home."
             )
-        if not self.exists:
+        if self.exists:
+            self.upgrade()
+        else:
             if simulated_today and self.archive.exists():
                 raise WarehouseError(f"{self.path} already has an archive. Choose another --home.")
             self._facts = {"format": FORMAT}
             if simulated_today:
                 self._facts["simulated_today"] = simulated_today.isoformat()
-            with staged(self._marker) as draft:
-                draft.write_text(json.dumps(self._facts))
+            self._write_marker()
+
+    def upgrade(self) -> None:
+        """Format 2 only adds kinds of files. The mark keeps 0.1.0, which would miss them, out."""
+        if self._facts["format"] != FORMAT:
+            self._facts["format"] = FORMAT
+            self._write_marker()
+
+    def _write_marker(self) -> None:
+        with staged(self._marker) as draft:
+            draft.write_text(json.dumps(self._facts))
 
 
 def default_path() -> Path:

@@ -26,6 +26,7 @@ class Source(Protocol):
     listed_seasons: list[tuple[str, int]]
 
     def matches(self) -> pa.Table: ...
+    def reference_tables(self) -> dict[str, pa.Table]: ...
     def batches(self, match_ids: Iterable[int]) -> Iterator[Batch]: ...
 
 
@@ -37,6 +38,8 @@ def load(db: Connection, source: Source, *, afresh: bool) -> int:
     _stage(db, source)
     if afresh:
         _start_again(db)
+    for name, rows in source.reference_tables().items():
+        schema.replace_rows(db, f"internal.{name}", rows)
     db.execute(_CHANGED)
     for table in (*_BY_MATCH[1:], *SCORE_TABLES):
         db.execute(f"delete from {table} where match_id in (select match_id from changed)")

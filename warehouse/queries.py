@@ -41,19 +41,21 @@ def _only_reads(db: Connection, statement: duckdb.Statement) -> bool:
 
 
 def find_team(db: Connection, name: str) -> list[int]:
-    """The club of that name, or the only one whose name contains it."""
+    """The club known by that name, or the only one with a name that contains it."""
     wanted = db.execute(f"select fold_name({literal(name.strip())})").fetchall()[0][0]
-    teams = db.execute("select fold_name(team), team, team_id from teams").fetchall()
-    if exact := [team_id for folded, _, team_id in teams if folded == wanted]:
-        return exact
-    partial = [team for team in teams if wanted in team[0]]
+    names = db.execute(
+        "select fold_name(alias), team, team_id from team_aliases join teams using (team_id) "
+        "order by team"
+    ).fetchall()
+    if exact := {team_id for folded, _, team_id in names if folded == wanted}:
+        return sorted(exact)
+    partial = {team_id: team for folded, team, team_id in names if wanted in folded}
     if len(partial) == 1:
-        return [partial[0][2]]
-    names = {folded: team for folded, team, _ in teams}
-    near = [team[0] for team in partial[:8]] or difflib.get_close_matches(wanted, names, 3, 0.55)
-    hint = (
-        f"Did you mean {' or '.join(names[n] for n in near)}?" if near else "See the table `teams`."
-    )
+        return list(partial)
+    teams = {folded: team for folded, team, _ in names}
+    close = (teams[found] for found in difflib.get_close_matches(wanted, teams, 3, 0.55))
+    near = list(dict.fromkeys(partial.values() or close))[:8]
+    hint = f"Did you mean {' or '.join(near)}?" if near else "See the view `team_aliases`."
     raise WarehouseError(f"No club is called {name!r}. {hint}")
 
 

@@ -43,8 +43,8 @@ def published(home: HomePath) -> Path:
     file = Home(home).database
     if not file.exists():
         raise WarehouseError(
-            f"There is no warehouse in {file.parent} yet. Fill it with `shotbase import PATH` or "
-            "`shotbase run`, or look around with `shotbase demo`."
+            f"There is no warehouse in {file.parent} yet. Fill it with `shotbase run --source "
+            "mirror` or `shotbase import PATH`, or look around with `shotbase demo`."
         )
     return file
 

@@ -22,19 +22,11 @@ PRODUCTION_COLUMNS = ", ".join(
 )
 _RELIABLE = "match_id in (select match_id from main.matches where is_reliable)"
 
-# From the data alone, so that the passing of a quiet night changes nothing. A season that was
-# abandoned counts once the next has begun. Shot tables list no unplayed fixtures, hence the count.
+# A stray match from another league does not keep a season from counting.
 _FINISHED_SEASON = """
-    with league_seasons as (
-        select season, count(distinct home_team_id) as clubs,
-            count(*) filter (where is_reliable) as held,
-            bool_and(is_played) and count(*) >= 0.95 * clubs * (clubs - 1)
-                or season < max(if(bool_or(is_played), season, null)) over (partition by league)
-                as is_over
-        from main.matches group by league, season
-    )
     select max(season) from (
-        select season from league_seasons where held > 0 group by season having bool_and(is_over)
+        select season from main.matches join main.seasons using (league, season)
+        where is_reliable group by season having avg(is_finished::integer) >= 0.9
     )
 """
 

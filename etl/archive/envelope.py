@@ -1,7 +1,8 @@
-"""One archive file: a gzipped JSON object with a stamp that says what its payload is."""
+"""Archive files' names and stamps, and the gzipped JSON that holds one list or one match."""
 
 import gzip
 import hashlib
+import re
 from dataclasses import dataclass
 from datetime import date
 from typing import Annotated, Any, Literal, get_type_hints
@@ -9,7 +10,7 @@ from typing import Annotated, Any, Literal, get_type_hints
 from pydantic import Field, NaiveDatetime, TypeAdapter
 from typing_extensions import TypedDict
 
-from etl.understat.payloads import Id, League, LineUps, Match, Season, Shot, Side
+from etl.understat.payloads import MATCH_FIELDS, Id, League, LineUps, Match, Season, Shot, Side
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,17 +18,18 @@ class Stamp:
     league: Annotated[str, Field(pattern=r"^\w{1,40}$")]
     season: Season
     match_id: Id | None = None
-    """None for a league list."""
+    """None for a league list, or a file of many matches."""
     fetched_at: NaiveDatetime | None = None
     """In UTC. None for an import, so that the same import always makes the same file."""
     fetched_on: date | None = None
     """The run's own date, which `--today` may have set."""
     listed_result: str | None = None
     """What the list said of the match when it was fetched."""
+    from_mirror: Literal[True] | None = None
 
     @property
-    def origin(self) -> Literal["source", "import"]:
-        return "source" if self.fetched_at else "import"
+    def origin(self) -> Literal["source", "mirror", "import"]:
+        return "source" if self.fetched_at else "mirror" if self.from_mirror else "import"
 
 
 class MatchFile(TypedDict):
@@ -42,10 +44,9 @@ class LeagueFile(TypedDict):
 
 def _for_loading() -> Any:
     """A match file without what each shot repeats about its match. It parses in half the time."""
-    repeated = ("season", "h_team", "a_team", "h_goals", "a_goals", "date")
     define: Any = TypedDict
     fields = get_type_hints(Shot, include_extras=True)
-    shot = define("OwnFields", {name: fields[name] for name in fields if name not in repeated})
+    shot = define("OwnFields", {name: fields[name] for name in fields if name not in MATCH_FIELDS})
     match = define("Rows", {"shots": dict[Side, list[shot]], "rosters": LineUps})  # type: ignore[valid-type]
     return define("RowsFile", {"payload": match})
 
@@ -60,13 +61,25 @@ def digest(payload: bytes) -> str:
     return hashlib.sha256(payload).hexdigest()[:16]
 
 
-def file_name(stamp: Stamp, payload: bytes) -> str:
-    """Its path inside the archive."""
+FILE_NAME = re.compile(
+    r"(\d+_)?(\d{8}T\d{12}|import)_[0-9a-f]{16}\.json\.gz|shots_[0-9a-f]{16}\.parquet"
+)
+
+
+def file_name(stamp: Stamp, payload: bytes, folder: str | None = None) -> str:
+    """The path inside the archive of a list or a match."""
     when = f"{stamp.fetched_at:%Y%m%dT%H%M%S%f}" if stamp.fetched_at else "import"
-    name = f"{when}_{digest(payload)}.json.gz"
-    if stamp.match_id is None:
-        return f"leagues/{stamp.league}_{stamp.season}/{name}"
-    return f"matches/{stamp.league}_{stamp.season}/{stamp.match_id}_{name}"
+    kind, prefix = ("leagues", "") if stamp.match_id is None else ("matches", f"{stamp.match_id}_")
+    name = f"{prefix}{when}_{digest(payload)}.json.gz"
+    return f"{folder or kind}/{stamp.league}_{stamp.season}/{name}"
+
+
+def shots_file_name(stamp: Stamp, content: bytes, folder: str) -> str:
+    return f"{folder}/{stamp.league}_{stamp.season}/shots_{digest(content)}.parquet"
+
+
+def is_list(file: str) -> bool:
+    return file.endswith(".gz") and not re.match(r"\d+_", file.rpartition("/")[2])
 
 
 def seal(stamp: Stamp, payload: bytes) -> bytes:

@@ -2,20 +2,31 @@
 
 import re
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from dataclasses import asdict
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from etl.archive.choice import Choice, choose_all
+from etl.archive.choice import choose_all
+from etl.archive.joins import read_joined
 from etl.archive.store import Archive
+from etl.archive.versions import JOIN, MatchVersion
+from etl.understat.clubs import club_named, shipped_clubs
 from etl.understat.fixtures import Fixture
-from etl.understat.payloads import SIDES, clean_name
+from etl.understat.leagues import shipped_rules
+from etl.understat.payloads import SIDES, Match, clean_name
 from etl.understat.tally import distinct_line_up, distinct_shots
 
-_BATCH_MATCHES = 500
+_BATCH_SHOTS = 12_000
+_MATCHES_AT_ONCE = 20
+"""So few that the parsed objects are still in the processor's cache."""
 _SIDE_NAMES = {"h": "home", "a": "away"}
+
+Batch = tuple[pa.Table, pa.Table]
+"""Shots and appearances."""
 
 
 def snake_case(word: str) -> str:
@@ -56,15 +67,17 @@ APPEARANCE_COLUMNS: _Columns = [
 ]
 
 
-def _structs(records: list[Any], columns: _Columns) -> pa.Array:
-    return pa.array(records, pa.struct([(field, kind) for field, _, kind, _ in columns]))
+def _from_records(records: list[Any], columns: _Columns) -> pa.Table:
+    return pa.Table.from_struct_array(
+        pa.array(records, pa.struct([(field, kind) for field, _, kind, _ in columns]))
+    )
 
 
-def _table(parts: list[pa.Array], columns: _Columns) -> pa.Table:
-    struct = pa.concat_arrays(parts)
+def renamed(table: pa.Table, columns: _Columns) -> pa.Table:
+    """From the source's names and spellings to ours."""
     arrays = {}
     for field, column, _, respell in columns:
-        values = struct.field(field)
+        values = table[field].combine_chunks()
         if respell:
             coded = values.dictionary_encode()
             words = pa.array(map(respell, coded.dictionary.to_pylist()), pa.string())
@@ -73,13 +86,64 @@ def _table(parts: list[pa.Array], columns: _Columns) -> pa.Table:
     return pa.table(arrays)
 
 
+def as_batch(matches: Iterable[tuple[int, Match]]) -> Batch:
+    """Still under the source's names."""
+    shots: list[Any] = []
+    appearances: list[Any] = []
+    for match_id, match in matches:
+        for side in SIDES:
+            shots += distinct_shots(match, side)
+            place = {"match_id": match_id, "h_a": side}
+            appearances += [{**row, **place} for row in distinct_line_up(match, side)]
+    return _from_records(shots, SHOT_COLUMNS), _from_records(appearances, APPEARANCE_COLUMNS)
+
+
+def read_batches(archive: Archive, versions: Iterable[MatchVersion]) -> Iterator[Batch]:
+    """The rows of these versions, a bounded number at a time."""
+    parts: list[Batch] = []
+    shots = 0
+    for part in _read_parts(archive, versions):
+        parts.append(part)
+        if (shots := shots + len(part[0])) >= _BATCH_SHOTS:
+            yield _together(parts)
+            parts, shots = [], 0
+    if parts:
+        yield _together(parts)
+
+
+def _together(parts: list[Batch]) -> Batch:
+    shots, appearances = map(pa.concat_tables, zip(*parts, strict=True))
+    return renamed(shots, SHOT_COLUMNS), renamed(appearances, APPEARANCE_COLUMNS)
+
+
+def _read_parts(archive: Archive, versions: Iterable[MatchVersion]) -> Iterator[Batch]:
+    def read(version: MatchVersion) -> tuple[int, Match]:
+        if JOIN in version.file:
+            return version.match_id, read_joined(archive, version.match_id, version.files)
+        return version.match_id, archive.read_match(version.file)
+
+    singles, in_tables = [], defaultdict(list)
+    for version in versions:
+        if version.file.endswith(".parquet") and JOIN not in version.file:
+            in_tables[version.file].append(version)
+        else:
+            singles.append(version)
+    for start in range(0, len(singles), _MATCHES_AT_ONCE):
+        yield as_batch(map(read, singles[start : start + _MATCHES_AT_ONCE]))
+    no_shots, no_appearances = as_batch([])
+    for file, wanted in in_tables.items():
+        table = archive.read_shots(file).select(no_shots.column_names)
+        ids = pa.array([shot_id for version in wanted for shot_id in version.tally.ids], pa.int64())
+        yield table.filter(pc.is_in(table["id"], ids)), no_appearances
+
+
 class Rows:
-    """What the archive holds now."""
+    """What the archive holds now, as the warehouse loads it."""
 
     def __init__(self, archive: Archive) -> None:
         self._archive = archive
         self._choices = choose_all(archive)
-        self.files = archive.files
+        self.files = set(archive.files) | {c.held.file for c in self._choices.values() if c.version}
         self.listed_seasons = [key for key, versions in archive.lists.items() if versions]
 
     def matches(self) -> pa.Table:
@@ -102,31 +166,22 @@ class Rows:
             }
         )
 
-    def batches(self, match_ids: Iterable[int]) -> Iterator[tuple[pa.Table, pa.Table]]:
-        """Shots and appearances, a bounded number of matches at a time."""
-        choices = (self._choices[match_id] for match_id in match_ids)
-        while batch := list(islice(choices, _BATCH_MATCHES)):
-            # A few at a time, so that the parsed objects are still in the processor's cache.
-            parts = [self._read(batch[start : start + 20]) for start in range(0, len(batch), 20)]
-            shots, appearances = map(list, zip(*parts, strict=True))
-            yield _table(shots, SHOT_COLUMNS), _table(appearances, APPEARANCE_COLUMNS)
+    def reference_tables(self) -> dict[str, pa.Table]:
+        names = [
+            {"team_id": club.team_id, "alias": name}
+            for club in shipped_clubs()
+            for name in (club.name, *club.other_names)
+        ]
+        tables = {"club_names": names, "league_rules": [*map(asdict, shipped_rules())]}
+        return {name: pa.Table.from_pylist(rows) for name, rows in tables.items()}
 
-    def _read(self, choices: list[Choice]) -> tuple[pa.Array, pa.Array]:
-        shots: list[Any] = []
-        appearances: list[Any] = []
-        for fixture, version, *_ in choices:
-            assert version
-            match = self._archive.read_rows(version)
-            for side in SIDES:
-                shots += distinct_shots(match, side)
-                place = {"match_id": fixture.match_id, "h_a": side}
-                appearances += [{**row, **place} for row in distinct_line_up(match, side)]
-        return _structs(shots, SHOT_COLUMNS), _structs(appearances, APPEARANCE_COLUMNS)
+    def batches(self, match_ids: Iterable[int]) -> Iterator[Batch]:
+        return read_batches(self._archive, (self._choices[i].held for i in match_ids))
 
 
 def _with_team_ids(fixtures: list[Fixture]) -> list[Fixture]:
     """A shot table names clubs without ids. They get the source's if known, else a negative one."""
-    known = {
+    listed = {
         name: team_id
         for f in fixtures
         for name, team_id in ((f.home_team, f.home_team_id), (f.away_team, f.away_team_id))
@@ -134,7 +189,8 @@ def _with_team_ids(fixtures: list[Fixture]) -> list[Fixture]:
     }
 
     def team_id(name: str) -> int:
-        return known.get(name, -1 - zlib.crc32(name.encode()))
+        club = club_named(name)
+        return listed.get(name, club.team_id if club else -1 - zlib.crc32(name.encode()))
 
     return [
         f._replace(home_team_id=team_id(f.home_team), away_team_id=team_id(f.away_team))

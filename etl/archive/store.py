@@ -1,174 +1,185 @@
-"""Every accepted reply and import, never overwritten, with a catalogue of what each file holds."""
+"""Every accepted reply and import. A file is written once and never changed."""
 
 import gzip
 import hashlib
-import logging
 import os
+import re
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
-from pydantic import TypeAdapter, ValidationError
+import pyarrow as pa
+from pydantic import TypeAdapter
 
-from etl.archive import envelope
-from etl.archive.envelope import LEAGUE_FILE, MATCH_FILE, MATCH_ROWS, Stamp
+from etl.archive import catalogue, envelope, imports, shot_files
+from etl.archive.catalogue import Entry
+from etl.archive.envelope import FILE_NAME, LEAGUE_FILE, MATCH_FILE, MATCH_ROWS
+from etl.archive.imports import IMPORTED, ImportRecord
+from etl.archive.versions import ListVersion, MatchVersion, Version, list_version, match_version
 from etl.errors import BadPayloadError, EtlError
-from etl.files import write_atomically
-from etl.understat.fixtures import Fixture, implied_fixture, listed_fixtures
+from etl.files import sync, write_atomically
+from etl.understat.fixtures import Fixture, listed_fixtures
 from etl.understat.payloads import Match, parse
 from etl.understat.scope import LeagueSeason
 from etl.understat.shot_ids import ShotIds
-from etl.understat.tally import Tally, tally
 
-log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 MAX_REJECTED_BYTES = 20_000_000
 MAX_REJECTED_FILES = 200
+_TABLES_KEPT = 24  # a file for each club of a season
+_FOLDERS = ("leagues", "matches", "mirror", IMPORTED)
+_REJECTED_NAME = re.compile(r"\d{8}T\d{12}_\w*\.gz")
 
 
-class DamagedFileError(EtlError):
-    """An archive file could not be read, and has been set aside."""
-
-
-@dataclass(frozen=True, slots=True)
-class ListVersion:
-    file: str
-    stamp: Stamp
-    fixtures: int
-    results: int
-    on_disk: tuple[int, int] = (0, 0)
-    """Size and time of change. The file is read again when they differ."""
-
-
-@dataclass(frozen=True, slots=True)
-class MatchVersion:
-    file: str
-    stamp: Stamp
-    tally: Tally
-    implied: Fixture | None
-    on_disk: tuple[int, int] = (0, 0)
-
-
-V = TypeVar("V", ListVersion, MatchVersion)
-# In lines, because parsing or writing it in one piece takes several times its size in memory.
-_CATALOGUE_LINE = TypeAdapter(tuple[list[ListVersion], list[MatchVersion]])
-_MATCHES_A_LINE = 500
-
-
-def list_version(file: str, stamp: Stamp, fixtures: list[Fixture]) -> ListVersion:
-    return ListVersion(file, stamp, len(fixtures), sum(f.is_played for f in fixtures))
-
-
-def match_version(file: str, stamp: Stamp, match: Match) -> MatchVersion:
-    if stamp.match_id is None:
-        raise BadPayloadError("its stamp names no match")
-    counted = tally(match, stamp.match_id)
-    return MatchVersion(file, stamp, counted, implied_fixture(match, stamp.league))
+class UnusableFileError(EtlError):
+    """An archive file could not be read, and the archive now goes on without it."""
 
 
 class Archive:
-    """The files are the truth. The catalogue only saves reading them all on every run."""
-
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.lists: dict[LeagueSeason, list[ListVersion]] = defaultdict(list)
         self.matches: dict[int, list[MatchVersion]] = defaultdict(list)
-        self.damaged: list[str] = []
-        self.files: set[str] = set()
-        self._catalogue = folder / "catalogue"
+        self.files: dict[str, Entry] = {}
+        """Those in use, by their path inside the archive."""
+        self.unusable: dict[str, str] = {}
+        """Files that were found to be damaged or invalid, each with a message."""
+        self.imports: list[ImportRecord] = []
+        self.import_of: dict[str, ImportRecord] = {}
+        """For an imported file, the last import that replaced with it, or else the first."""
+        self.joins: dict[tuple[str, int], MatchVersion | None] = {}
+        self._matches_in = lru_cache(_TABLES_KEPT)(self._matches_in)  # type: ignore[method-assign]
         self._shot_ids: ShotIds | None = None
         self._fixtures: dict[str, list[Fixture]] = {}
         self._latest = datetime.min
-        self._unsaved = False
+        self._unsynced: set[Path] = set()
+        self._is_catalogued = True
+        for record in imports.read_records(folder):
+            self._register_import(record)
         self._scan()
 
     def _scan(self) -> None:
-        known: dict[str, ListVersion | MatchVersion] = {}
-        with suppress(FileNotFoundError, ValidationError), self._catalogue.open("rb") as lines:
-            for lists, matches in map(_CATALOGUE_LINE.validate_json, lines):
-                known |= {v.file: v for v in lists} | {v.file: v for v in matches}
-        for file, on_disk in self._listing():
-            version = known.pop(file, None)
-            if version is None or version.on_disk != on_disk:
-                self._unsaved = True
-                try:
-                    version = replace(self._describe(file), on_disk=on_disk)
-                except DamagedFileError:
-                    continue
-            self._register(version)
-        for file in known:
-            log.warning("The archive file %s is gone.", file)
-            self._unsaved = True
+        known = catalogue.load(self.folder / "catalogue")
+        for file, stat in self._listing():
+            if file.startswith(IMPORTED) and file not in self.import_of:
+                continue
+            entry = known.pop(file, None)
+            if entry and (entry.size, entry.changed_ns) == (stat.st_size, stat.st_mtime_ns):
+                self._register(entry)
+                continue
+            try:
+                self._enter(file, self._describe(file))
+            except UnusableFileError:
+                continue
+        self._is_catalogued &= not known
 
-    def _listing(self) -> Iterator[tuple[str, tuple[int, int]]]:
-        for kind in ("leagues", "matches"):
+    def _listing(self) -> Iterator[tuple[str, os.stat_result]]:
+        """Our files, which are told from anyone else's by their names."""
+        for kind in _FOLDERS:
             for folder in sorted(self.folder.glob(f"{kind}/*/")):
-                for entry in list(os.scandir(folder)):
-                    if entry.name.endswith(".part"):
-                        os.unlink(entry)
-                    elif entry.name.endswith(".json.gz") and not entry.name.startswith("."):
-                        stat = entry.stat()
-                        yield f"{kind}/{folder.name}/{entry.name}", (stat.st_size, stat.st_mtime_ns)
+                for found in sorted(os.scandir(folder), key=lambda found: found.name):
+                    if FILE_NAME.fullmatch(found.name):
+                        yield f"{kind}/{folder.name}/{found.name}", found.stat()
+                    elif FILE_NAME.fullmatch(found.name.removesuffix(".part")):
+                        os.unlink(found)
 
-    def _describe(self, file: str) -> ListVersion | MatchVersion:
+    def _describe(self, file: str) -> Sequence[Version]:
         try:
-            if file.startswith("matches/"):
-                match = self._read(file, MATCH_FILE)
-                return match_version(file, match["shotbase"], match["payload"])
-            league = self._read(file, LEAGUE_FILE)
+            if file.endswith(".parquet"):
+                stamp, shots = shot_files.unseal(self._content(file))
+                return [match_version(file, stamp, *m) for m in shot_files.matches_in(shots)]
+            if not envelope.is_list(file):
+                match = self._parsed(file, MATCH_FILE)
+                stamp = match["shotbase"]
+                return [match_version(file, stamp, stamp.match_id or 0, match["payload"])]
+            league = self._parsed(file, LEAGUE_FILE)
             stamp = league["shotbase"]
             fixtures = listed_fixtures(league["payload"], stamp.league, stamp.season)
-            return list_version(file, stamp, fixtures)
+            return [list_version(file, stamp, fixtures)]
         except BadPayloadError as error:
-            raise self._set_aside(file, error) from None
+            raise self._refuse(file, error) from None
 
-    def _register(self, version: ListVersion | MatchVersion) -> None:
-        stamp = version.stamp
-        self.files.add(version.file)
+    def _enter(self, file: str, versions: Sequence[Version]) -> None:
+        stat = (self.folder / file).stat()
+        lists = [version for version in versions if isinstance(version, ListVersion)]
+        matches = [version for version in versions if isinstance(version, MatchVersion)]
+        self._register(Entry(file, stat.st_size, stat.st_mtime_ns, lists, matches))
+        self._is_catalogued = False
+
+    def _register(self, entry: Entry) -> None:
+        self.files[entry.file] = entry
+        stamp = (entry.lists or entry.matches)[0].stamp
         self._latest = max(self._latest, stamp.fetched_at or datetime.min)
-        if isinstance(version, ListVersion):
-            self.lists[stamp.league, stamp.season].append(version)
-        elif stamp.match_id is not None:
-            self.matches[stamp.match_id].append(version)
+        for listed in entry.lists:
+            self.lists[stamp.league, stamp.season].append(listed)
+        for match in entry.matches:
+            self.matches[match.match_id].append(match)
             if self._shot_ids:
-                self._shot_ids.add(stamp.match_id, version.tally.id_runs)
+                self._shot_ids.add(match.match_id, match.tally.id_runs)
 
-    def _read(self, file: str, shape: TypeAdapter[T]) -> T:
+    def forget(self, file: str) -> None:
+        """Go on as if the file were not there."""
+        if entry := self.files.pop(file, None):
+            for listed in entry.lists:
+                self.lists[listed.stamp.league, listed.stamp.season].remove(listed)
+            for match in entry.matches:
+                self.matches[match.match_id].remove(match)
+            self._shot_ids, self._is_catalogued = None, False
+
+    def _content(self, file: str) -> bytes:
+        """The bytes that went in, proved by gzip's checksum or by the digest in the name."""
+        with open(f"{self.folder}/{file}", "rb") as stored:
+            content = stored.read()
         try:
-            with open(f"{self.folder}/{file}", "rb") as stored:
-                return parse(shape, gzip.decompress(stored.read()))
-        except (BadPayloadError, EOFError, gzip.BadGzipFile, zlib.error) as error:
-            raise self._set_aside(file, error) from None
-
-    def _set_aside(self, file: str, cause: Exception) -> DamagedFileError:
+            if file.endswith(".gz") and content:
+                return gzip.decompress(content)
+            cause = "it does not match its checksum"
+            if envelope.digest(content) in file:
+                return content
+        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+            cause = str(error)
         place = self.folder / "damaged" / file.replace("/", "_")
         place.parent.mkdir(exist_ok=True)
         (self.folder / file).replace(place)
-        for lists in self.lists.values():
-            lists[:] = [version for version in lists if version.file != file]
-        for matches in self.matches.values():
-            matches[:] = [version for version in matches if version.file != file]
-        self.files.discard(file)
-        self._unsaved = True
-        self.damaged.append(f"The archive file {file} is damaged ({cause}); moved to {place}.")
-        return DamagedFileError(self.damaged[-1])
+        raise self._give_up(file, f"is damaged ({cause}). It was moved to {place}")
 
-    def read_match(self, version: MatchVersion) -> Match:
-        return self._read(version.file, MATCH_FILE)["payload"]
+    def _parsed(self, file: str, shape: TypeAdapter[T]) -> T:
+        try:
+            return parse(shape, self._content(file))
+        except BadPayloadError as error:
+            raise self._refuse(file, error) from None
 
-    def read_rows(self, version: MatchVersion) -> Match:
-        """`read_match`, but only the fields that are loaded."""
-        return self._read(version.file, MATCH_ROWS)["payload"]
+    def _refuse(self, file: str, error: BadPayloadError) -> UnusableFileError:
+        return self._give_up(file, f"is intact, but this version cannot load it ({error})")
+
+    def _give_up(self, file: str, why: str) -> UnusableFileError:
+        self.forget(file)
+        self.unusable[file] = f"The archive file {file} {why}."
+        return UnusableFileError(self.unusable[file])
+
+    def read_match(self, file: str) -> Match:
+        """Without the fields that each shot repeats about its match."""
+        return self._parsed(file, MATCH_ROWS)["payload"]
+
+    def read_whole_match(self, file: str, match_id: int) -> Match:
+        if file.endswith(".parquet"):
+            return self._matches_in(file)[match_id]
+        return self._parsed(file, MATCH_FILE)["payload"]
+
+    def _matches_in(self, file: str) -> dict[int, Match]:
+        return dict(shot_files.matches_in(self.read_shots(file)))
+
+    def read_shots(self, file: str) -> pa.Table:
+        return shot_files.unseal(self._content(file))[1]
 
     def read_list(self, version: ListVersion) -> list[Fixture]:
         if version.file not in self._fixtures:
-            payload, stamp = self._read(version.file, LEAGUE_FILE)["payload"], version.stamp
+            payload, stamp = self._parsed(version.file, LEAGUE_FILE)["payload"], version.stamp
             self._fixtures[version.file] = listed_fixtures(payload, stamp.league, stamp.season)
         return self._fixtures[version.file]
 
@@ -186,38 +197,52 @@ class Archive:
         now = datetime.now(UTC).replace(tzinfo=None)
         return max(now, self._latest + timedelta(microseconds=1))
 
-    def add(self, version: V, payload: bytes) -> None:
-        """Store a validated payload, unless this very file is there."""
-        if version.file in self.files:
-            return
-        path = self.folder / version.file
-        # Waiting for the disk 16,000 times is slow, and gzip's checksum shows up a torn file.
-        write_atomically(path, envelope.seal(version.stamp, payload), durable=False)
-        stat = path.stat()
-        self._register(replace(version, on_disk=(stat.st_size, stat.st_mtime_ns)))
-        self._unsaved = True
+    def add(self, content: bytes, versions: Sequence[Version]) -> None:
+        """Store a sealed file that holds these versions, unless that very file is there."""
+        if (file := versions[0].file) not in self.files:
+            path = self.folder / file
+            # Waiting for the disk 16,000 times is slow, so `save` waits once for them all.
+            write_atomically(path, content, durable=False)
+            self._unsynced |= {path, path.parent, path.parent.parent}
+            self._enter(file, versions)
+
+    def record_import(self, record: ImportRecord) -> None:
+        """From here on, its files count."""
+        self._sync()
+        imports.write_record(self.folder, record)
+        self._register_import(record)
+
+    def _register_import(self, record: ImportRecord) -> None:
+        self.imports.append(record)
+        for file in record.files:
+            if record.replaces or file not in self.import_of:
+                self.import_of[file] = record
+        self._latest = max(self._latest, record.imported_at)
 
     def keep_rejected(self, name: str, body: bytes) -> None:
         """Keep a reply that was refused, for a person to look at. The oldest make room."""
         folder = self.folder / "rejected"
         file = f"{self.next_moment():%Y%m%dT%H%M%S%f}_{name}.gz"
         write_atomically(folder / file, gzip.compress(body), durable=False)
+        ours = (path for path in folder.iterdir() if _REJECTED_NAME.fullmatch(path.name))
         used = 0
-        for count, path in enumerate(sorted(folder.iterdir(), reverse=True)):
+        for count, path in enumerate(sorted(ours, reverse=True)):
             used += path.stat().st_size
             if used > MAX_REJECTED_BYTES or count >= MAX_REJECTED_FILES:
                 path.unlink()
 
     def fingerprint(self) -> str:
-        return hashlib.sha256("\n".join(sorted(self.files)).encode()).hexdigest()
+        """Changes whenever the choice of versions may."""
+        parts = [*sorted(self.files), *(str(record.import_id) for record in self.imports)]
+        return hashlib.sha256("\n".join(parts).encode()).hexdigest()
 
-    def save_catalogue(self) -> None:
-        if self._unsaved:
-            lists = [version for versions in self.lists.values() for version in versions]
-            matches = [version for versions in self.matches.values() for version in versions]
-            lines = (
-                ([] if start else lists, matches[start : start + _MATCHES_A_LINE])
-                for start in range(0, len(matches) + 1, _MATCHES_A_LINE)
-            )
-            write_atomically(self._catalogue, (_CATALOGUE_LINE.dump_json(x) + b"\n" for x in lines))
-            self._unsaved = False
+    def _sync(self) -> None:
+        sync([path for path in self._unsynced if path.exists()])
+        self._unsynced.clear()
+
+    def save(self) -> None:
+        """Put new files safely on the disk, and only then list them in the catalogue."""
+        self._sync()
+        if not self._is_catalogued:
+            catalogue.save(self.folder / "catalogue", self.files)
+            self._is_catalogued = True

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+import pyarrow as pa
+
 from etl.archive.envelope import Stamp
 from etl.errors import EtlError
 from etl.understat.fixtures import Fixture, implied_fixture
@@ -21,7 +23,8 @@ class UnrelatedError(EtlError):
 @dataclass
 class FoundMatch:
     match_id: int
-    payload: bytes
+    payload: bytes | None
+    """None for a match whose rows are in `Found.shots`."""
     tally: Tally
     implied: Fixture | None
     """With the league left blank."""
@@ -31,7 +34,11 @@ class FoundMatch:
 
     @staticmethod
     def of(
-        match: Match, match_id: int, payload: bytes, league: str | None, stamp: Stamp | None = None
+        match: Match,
+        match_id: int,
+        payload: bytes | None,
+        league: str | None,
+        stamp: Stamp | None = None,
     ) -> "FoundMatch":
         implied = implied_fixture(match, "")
         return FoundMatch(match_id, payload, tally(match, match_id), implied, league, stamp)
@@ -51,6 +58,8 @@ class Found:
     matches: list[FoundMatch] = field(default_factory=list)
     lists: list[FoundList] = field(default_factory=list)
     novelties: set[str] = field(default_factory=set)
+    shots: pa.Table | None = None
+    """A table's rows, as an archive file of shots holds them."""
 
 
 def real_league(text: str) -> str:

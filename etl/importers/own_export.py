@@ -6,15 +6,18 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+import pyarrow as pa
 import pyarrow.compute as pc
 from pydantic import TypeAdapter
 
 from etl.archive.rows import APPEARANCE_COLUMNS, SHOT_COLUMNS
-from etl.importers.found import Found, FoundList, real_league
+from etl.archive.shot_files import matches_in
+from etl.importers.found import Found, FoundList, FoundMatch, real_league
 from etl.importers.shot_table import read_shots
 from etl.importers.tables import Table
 from etl.understat import payloads
-from etl.understat.payloads import LineUps
+from etl.understat.payloads import MATCH, LineUps
+from etl.understat.scope import parse_season
 
 _SIDES = {"home": "h", "away": "a"}
 _FROM_MATCHES = {
@@ -49,8 +52,8 @@ def without_guards(table: Table) -> Table:
 
 
 def read_matches(table: Table) -> Found:
-    leagues = table.convert(table.names.index("league"), real_league)
-    seasons = table.convert(table.names.index("season"), int)
+    leagues = table.convert(table.names.index("league"), real_league, pa.string()).to_pylist()
+    seasons = table.convert(table.names.index("season"), parse_season, pa.int32()).to_pylist()
     lists: dict[tuple[str, int], dict[str, Any]] = defaultdict(lambda: {"dates": [], "teams": {}})
     for league, season, row in zip(leagues, seasons, table.records(), strict=True):
         is_played = row["is_played"].lower() == "true"
@@ -95,4 +98,12 @@ def read_shots_with(shots: Table, matches: Table, appearances: Table | None) -> 
         entry = {field: row[column] for field, column, _, _ in APPEARANCE_COLUMNS}
         entry |= {"id": row["player_id"], "team_id": row["team_id"]}
         line_ups[row["match_id"]][_SIDES.get(row["side"], "h")][row["player_id"]] = entry
-    return read_shots(table, None, payloads.parse(_LINE_UPS, line_ups))
+    return _with_line_ups(read_shots(table), payloads.parse(_LINE_UPS, line_ups))
+
+
+def _with_line_ups(found: Found, line_ups: dict[int, LineUps]) -> Found:
+    for place, (match_id, match) in enumerate(matches_in(found.shots) if line_ups else ()):
+        if match_id in line_ups:
+            match["rosters"], league = line_ups[match_id], found.matches[place].league
+            found.matches[place] = FoundMatch.of(match, match_id, MATCH.dump_json(match), league)
+    return found

@@ -4,9 +4,10 @@ import codecs
 import re
 from pathlib import Path
 
-from etl.importers import documents, files, own_export, tables
+from etl.importers import documents, files, own_export, rds, tables
 from etl.importers.found import Found, RefusedError, UnrelatedError
-from etl.importers.shot_table import read_shots, shot_likeness
+from etl.importers.shot_columns import shot_likeness
+from etl.importers.shot_table import read_shots
 from etl.importers.tables import Table
 
 _START_BYTES = 1 << 16
@@ -22,6 +23,11 @@ def read_file(path: Path, season: int | None) -> Found:
     """`season` is for a shot table with no such column."""
     if not path.is_file():
         raise UnrelatedError("not an ordinary file")
+    head = files.read(path, _START_BYTES)
+    if head.startswith(rds.STARTS):
+        return _read_table(tables.from_rds(files.read_whole(path)), season)
+    if head.startswith((b"RDX", b"RDA", b"A\n2\n", b"A\n3\n")):
+        raise UnrelatedError("an R workspace or text dump. In R, write the table with saveRDS()")
     start = _start(path)
     if start.lstrip().startswith("<"):
         page = files.read_whole(path, documents.MAX_PAGE_BYTES)
@@ -49,7 +55,17 @@ def read_file(path: Path, season: int | None) -> Found:
             return read_shots(_table(path), season)
     if not start.strip():
         raise UnrelatedError("an empty file")
-    raise UnrelatedError(
+    raise _not_shots(names)
+
+
+def _read_table(table: Table, season: int | None) -> Found:
+    if shot_likeness(table.names) < _SHOT_COLUMNS_NEEDED:
+        raise _not_shots(table.names)
+    return read_shots(table, season)
+
+
+def _not_shots(names: list[str]) -> UnrelatedError:
+    return UnrelatedError(
         f"not a table of the source's shots: it starts with {', '.join(names)!r:.80}"
     )
 

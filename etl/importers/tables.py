@@ -1,20 +1,20 @@
-"""CSV, TSV, Parquet and JSON lists, as columns of text that remember where each row was."""
+"""CSV, TSV, Parquet, R and JSON tables, as columns that remember where each row was."""
 
 import csv
 import io
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from etl.importers import files, rds
 from etl.importers.found import RefusedError
-
-T = TypeVar("T")
 
 MAX_ROWS = 2_000_000
 MISSING = frozenset(
@@ -22,6 +22,7 @@ MISSING = frozenset(
 )
 _TEXT = pa.large_string()
 _ROWS_AT_ONCE = 256
+_PARQUET_ROWS_AT_ONCE = 16_384
 _TITLE_LINES = 30
 _DELIMITERS = ",;\t|"
 
@@ -46,21 +47,31 @@ class Table:
         return RefusedError(f"{self.unit} {self.places[row]}, column {name!r}: {cause}")
 
     def distinct(self, column: int) -> list[str]:
-        return [value.strip() for value in self.columns[column].unique().to_pylist()]
+        return [*map(_as_text, self.columns[column].unique().to_pylist())]
 
-    def convert(self, column: int, read: Callable[[str], T]) -> list[T]:
+    def text(self, column: int) -> pa.Array:
+        return self.convert(column, str, _TEXT)
+
+    def convert(self, column: int, read: Callable[[str], Any], kind: pa.DataType) -> pa.Array:
         """Each distinct value is read once. A ValueError's message becomes the refusal's cause."""
-        coded, meanings = self.columns[column].dictionary_encode(), []
-        for value in coded.dictionary.to_pylist():
+        coded, meanings = self.columns[column].dictionary_encode(null_encoding="encode"), []
+        for code, value in enumerate(coded.dictionary.to_pylist()):
             try:
-                meanings.append(read(value.strip()))
+                meanings.append(read(_as_text(value)))
             except ValueError as error:
-                row = self.columns[column].index(value).as_py()
-                raise self.refusal(row, column, str(error)) from None
-        return list(map(meanings.__getitem__, coded.indices.to_numpy().tolist()))
+                raise self.refusal(coded.indices.index(code).as_py(), column, str(error)) from None
+        return pa.array(meanings, kind).take(coded.indices)
+
+    def filter(self, keep: pa.Array) -> "Table":
+        if pc.all(keep).as_py():
+            return self
+        places = np.asarray(self.places)[keep.to_numpy(zero_copy_only=False)].tolist()
+        columns = [column.filter(keep) for column in self.columns]
+        return replace(self, columns=columns, places=places, ends_abruptly=False)
 
     def records(self) -> Iterator[dict[str, str]]:
-        for batch in pa.table(self.columns, self.names).to_batches(_ROWS_AT_ONCE):
+        texts = [*map(self.text, range(len(self.names)))]
+        for batch in pa.table(texts, self.names).to_batches(_ROWS_AT_ONCE):
             yield from batch.to_pylist()
 
 
@@ -129,21 +140,49 @@ def parquet_names(content: bytes) -> list[str]:
     return list(_parquet(content).schema_arrow.names)
 
 
-def _parquet(content: bytes) -> pq.ParquetFile:
+def _parquet(content: bytes, **options: Any) -> pq.ParquetFile:
     try:
-        return pq.ParquetFile(pa.BufferReader(content))
+        return pq.ParquetFile(pa.BufferReader(content), **options)
     except (pa.ArrowException, OSError) as error:
         raise RefusedError(f"the Parquet file is cut off or damaged ({error})") from None
 
 
 def from_parquet(content: bytes) -> Table:
-    file = _parquet(content)
-    _check_size(file.metadata.num_rows)
+    """A small file can unpack to gigabytes, so each batch is measured before it is expanded."""
+    about = _parquet(content).metadata
+    _check_size(about.num_rows)
+    files.check_size(sum(about.row_group(n).total_byte_size for n in range(about.num_row_groups)))
+    file = _parquet(content, read_dictionary=range(about.num_columns))
+    flat = [field.name for field in file.schema_arrow if not pa.types.is_nested(field.type)]
+    batches, size = [], 0
     try:
-        table = file.read()
+        for batch in file.iter_batches(_PARQUET_ROWS_AT_ONCE, columns=flat):
+            files.check_size(size := size + sum(map(_expanded_bytes, batch.columns)))
+            batches.append(_expanded(batch))
     except (pa.ArrowException, OSError) as error:
         raise RefusedError(f"the Parquet file is damaged ({error})") from None
-    columns = [_as_text(column.to_pylist()) for column in table.columns]
+    return _from_arrow(pa.Table.from_batches(batches) if batches else file.read(flat))
+
+
+def from_rds(content: bytes) -> Table:
+    frame = rds.read_frame(content, MAX_ROWS)
+    files.check_size(sum(_expanded_bytes(column.chunk(0)) for column in frame.columns))
+    return _from_arrow(_expanded(frame))
+
+
+def _expanded_bytes(column: pa.Array) -> int:
+    if not pa.types.is_dictionary(column.type) or not len(column.dictionary):
+        return int(column.nbytes)
+    return int(pc.sum(pc.binary_length(column.dictionary).take(column.indices)).as_py() or 0)
+
+
+def _expanded(rows: Any) -> Any:
+    plain = [(f.name, getattr(f.type, "value_type", f.type)) for f in rows.schema]
+    return rows.cast(pa.schema(plain))
+
+
+def _from_arrow(table: pa.Table) -> Table:
+    columns = [column.combine_chunks() for column in table.columns]
     return Table(table.column_names, columns, range(1, len(table) + 1), "row")
 
 
@@ -153,12 +192,12 @@ def from_records(records: list[Any]) -> Table:
         if not isinstance(record, dict):
             raise RefusedError(f"item {number} is not an object")
     names = list(dict.fromkeys(name for record in records for name in record))
-    columns = [_as_text([r.get(name) for r in records]) for name in names]
+    columns = [pa.array([_as_text(r.get(name)) for r in records], _TEXT) for name in names]
     return Table(names, columns, range(1, len(records) + 1), "item")
 
 
-def _as_text(values: list[Any]) -> pa.Array:
-    return pa.array(["" if value is None else str(value) for value in values], _TEXT)
+def _as_text(value: Any) -> str:
+    return "" if value is None else str(value).strip()
 
 
 def _check_size(rows: int) -> None:

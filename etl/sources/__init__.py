@@ -1,1 +1,4 @@
 """Fetching data over HTTP, into the archive."""
+
+UNDERSTAT_URL = "https://understat.com"
+MIRROR_URL = "https://github.com/JaseZiv/worldfootballR_data/releases/download/understat_shots"

@@ -1,14 +1,12 @@
-"""What a run needs to ask the source for."""
+"""Which lists and matches a run needs to ask Understat for."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date, timedelta
-from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
-
-from etl.archive.choice import Status, choose, chosen_list
+from etl.archive.choice import choose, chosen_list
+from etl.archive.status import Status
 from etl.archive.store import Archive
-from etl.files import write_atomically
+from etl.sources.journal import Journal
 from etl.understat.fixtures import Fixture
 from etl.understat.scope import LeagueSeason, label
 
@@ -18,36 +16,6 @@ LATER_DAYS = 3
 OVERDUE_AFTER = timedelta(days=7)
 OVERDUE_FIXTURES = 15
 """More than a round, so that one postponed weekend is no alarm."""
-
-
-@dataclass
-class Journal:
-    """What requests have shown that left no archive file. Losing it only costs requests."""
-
-    lists_read: dict[str, tuple[date, str]] = field(default_factory=dict)
-    """The day on which each list was last read, and the archive file that equals it."""
-    refused: dict[str, set[date]] = field(default_factory=dict)
-    """The days on which a match, as then listed, came back empty or as another match."""
-
-    @staticmethod
-    def load(path: Path) -> "Journal":
-        try:
-            return TypeAdapter(Journal).validate_json(path.read_bytes())
-        except (FileNotFoundError, ValidationError):
-            return Journal()
-
-    def save(self, path: Path) -> None:
-        write_atomically(path, TypeAdapter(Journal).dump_json(self))
-
-    def note_refusal(self, fixture: Fixture, today: date) -> None:
-        self.refused.setdefault(_as_listed(fixture), set()).add(today)
-
-    def refusals(self, fixture: Fixture) -> set[date]:
-        return self.refused.get(_as_listed(fixture), set())
-
-
-def _as_listed(fixture: Fixture) -> str:
-    return f"{fixture.match_id} {fixture.listed_result}"
 
 
 def is_settled(fixtures: list[Fixture], today: date) -> bool:
@@ -64,7 +32,7 @@ def overdue(fixtures: list[Fixture], today: date) -> list[Fixture]:
 
 
 @dataclass
-class Plan:
+class FetchPlan:
     archive: Archive
     journal: Journal
     today: date

@@ -1,4 +1,4 @@
-"""Fetches what the plan wants, and archives what passes validation."""
+"""Fetches Understat's lists and matches, and archives those that pass validation."""
 
 import logging
 from collections.abc import Callable, Sequence
@@ -9,11 +9,12 @@ from functools import partial
 from etl.archive import envelope
 from etl.archive.choice import chosen_list, latest_fetched
 from etl.archive.envelope import Stamp
-from etl.archive.store import MatchVersion, list_version, match_version
-from etl.errors import BadPayloadError, OutageError, RequestError, Trouble
+from etl.archive.versions import MatchVersion, list_version, match_version
+from etl.errors import BadPayloadError, FailureKind, OutageError, RequestError
 from etl.progress import Tracker
-from etl.sources.client import Client, quote
-from etl.sources.plan import Plan, overdue
+from etl.sources.http import saying
+from etl.sources.plan import FetchPlan, overdue
+from etl.sources.site_client import SiteClient
 from etl.understat import payloads
 from etl.understat.fixtures import Fixture, listed_fixtures, refuse_other_match
 from etl.understat.scope import LeagueSeason, label
@@ -27,7 +28,7 @@ MAX_LOST_FIXTURES = 10
 
 
 @dataclass
-class Harvest:
+class FetchSummary:
     lists: int = 0
     matches: int = 0
     answered_at: datetime | None = None
@@ -35,10 +36,10 @@ class Harvest:
     novelties: set[str] = field(default_factory=set)
 
 
-class Scraper:
-    def __init__(self, client: Client, plan: Plan, keys: list[LeagueSeason]) -> None:
+class SiteScraper:
+    def __init__(self, client: SiteClient, plan: FetchPlan, keys: list[LeagueSeason]) -> None:
         self.client, self.plan, self.archive = client, plan, plan.archive
-        self.harvest = Harvest()
+        self.summary = FetchSummary()
         self.due: dict[str, list[Fixture]] = {}
         """The matches to fetch, by league, once the lists have been read."""
         # By season, so that one league's trouble does not look like the whole site's.
@@ -59,31 +60,29 @@ class Scraper:
                 self._attempt(label(*key), partial(self._fetch_list, key), self._known_list)
                 self._try_a_match(key)
                 step()
-        if not self.harvest.lists:
+        if not self.summary.lists:
             self._diagnose(self._known_list)
         for key in self._keys:
             for fixture in self._wanted(key):
                 self.due.setdefault(fixture.league, []).append(fixture)
             if late := overdue(chosen_list(self.archive, key), self.plan.today):
-                self.harvest.problems.append(
+                self.summary.problems.append(
                     f"{label(*key)}: the source has stopped adding results; {len(late)} fixtures "
                     f"since {min(f.match_date for f in late)} are over a week late"
                 )
 
     def _try_a_match(self, key: LeagueSeason) -> None:
         """One match early on shows a changed format before every list has been asked for."""
-        for fixture in [] if self.harvest.matches else self._wanted(key):
+        for fixture in [] if self.summary.matches else self._wanted(key):
             self._attempt_match(fixture)
-            if self.harvest.matches:
+            if self.summary.matches:
                 return
 
     def _read_robots(self, key: LeagueSeason) -> None:
         try:
-            self.client.read_robots()
+            self.client.read_robots([_list_path(key), "/getMatchData/1"])
         except RequestError as error:
             raise self._outage("robots.txt", error) from None
-        for path in (_list_path(key), "/getMatchData/1"):
-            self.client.refuse_if_disallowed(path)
 
     def _wanted(self, key: LeagueSeason) -> list[Fixture]:
         return [f for f in self.plan.wanted_matches(key) if f.match_id not in self._asked]
@@ -100,8 +99,8 @@ class Scraper:
         self._attempt(name, partial(self._fetch_match, fixture, coming), self._known_match)
 
     def finish(self) -> None:
-        """Too few matches may have been due to raise suspicion, and yet all have failed."""
-        if self._asked and not self.harvest.matches:
+        """If every match failed, check whether the site is down before blaming the matches."""
+        if self._asked and not self.summary.matches:
             self._diagnose(self._known_match)
         self._blame_the_items()
 
@@ -133,7 +132,7 @@ class Scraper:
         self._blame_the_items()
 
     def _blame_the_items(self) -> None:
-        self.harvest.problems += [f"{name}: got {error}" for name, error in self._failures]
+        self.summary.problems += [f"{name}: got {error}" for name, error in self._failures]
         for fixture in self._refused:
             self.plan.journal.note_refusal(fixture, self.plan.today)
         self._failures.clear()
@@ -142,8 +141,8 @@ class Scraper:
 
     def _outage(self, name: str, error: RequestError) -> OutageError:
         return OutageError(
-            f"{self.client.base_url} {error.trouble}. Asked for {name}, got {error}. "
-            "The warehouse's data is unchanged, and what was fetched is kept for the next run."
+            f"{self.client.base_url} {error.kind}. Asked for {name}, got {error}. "
+            "What was fetched before that is kept."
         )
 
     def _known_list(self) -> bool:
@@ -172,7 +171,7 @@ class Scraper:
         if not fixtures:
             # A new season's list can still be empty on its opening day.
             if self.archive.lists[key] or today >= date(key[1], 10, 1):
-                raise RequestError(Trouble.WRONG_DATA, "an empty list", body)
+                raise RequestError(FailureKind.WRONG_DATA, "an empty list", body)
             log.info("%s is not published yet.", label(*key))
             return
         stamp = Stamp(*key, None, self.archive.next_moment(), today)
@@ -185,13 +184,13 @@ class Scraper:
                 f"a list of {new.fixtures} fixtures and {new.results} results, where we hold "
                 f"{held.fixtures} and {held.results}"
             )
-            raise RequestError(Trouble.WRONG_DATA, cause, body)
+            raise RequestError(FailureKind.WRONG_DATA, cause, body)
         if not held or envelope.digest(body) not in held.file:
-            self.archive.add(new, body)
+            self.archive.add(envelope.seal(stamp, body), [new])
             held = new
         self.plan.journal.lists_read[label(*key)] = today, held.file
-        self.harvest.lists += 1
-        self.harvest.answered_at = stamp.fetched_at
+        self.summary.lists += 1
+        self.summary.answered_at = stamp.fetched_at
 
     def _get_match(
         self, fixture: Fixture, coming: Sequence[Fixture] = ()
@@ -206,14 +205,14 @@ class Scraper:
             self.archive.next_moment(), self.plan.today, fixture.listed_result,
         )  # fmt: skip
         try:
-            version = match_version(envelope.file_name(stamp, body), stamp, match)
+            version = match_version(envelope.file_name(stamp, body), stamp, fixture.match_id, match)
             if version.implied:
                 refuse_other_match(fixture, version.implied)
                 self.archive.shot_ids.refuse_clash(fixture.match_id, version.tally.id_runs)
             elif not fixture.is_placeholder:
                 raise BadPayloadError("it has no shots")
         except BadPayloadError as error:
-            raise RequestError(Trouble.WRONG_DATA, f"a wrong reply: {error}", body) from None
+            raise RequestError(FailureKind.WRONG_DATA, f"a wrong reply: {error}", body) from None
         return body, version, payloads.novelties(match)
 
     def _fetch_match(self, fixture: Fixture, coming: Sequence[Fixture]) -> None:
@@ -221,13 +220,13 @@ class Scraper:
             body, version, novelties = self._get_match(fixture, coming)
         except RequestError as error:
             self._failed.add(fixture.match_id)
-            if error.trouble is Trouble.WRONG_DATA:
+            if error.kind is FailureKind.WRONG_DATA:
                 self._refused.append(fixture)
             raise
-        self.archive.add(version, body)
-        self.harvest.matches += 1
-        self.harvest.answered_at = version.stamp.fetched_at
-        self.harvest.novelties |= novelties
+        self.archive.add(envelope.seal(version.stamp, body), [version])
+        self.summary.matches += 1
+        self.summary.answered_at = version.stamp.fetched_at
+        self.summary.novelties |= novelties
 
 
 def _list_path(key: LeagueSeason) -> str:
@@ -239,4 +238,4 @@ def _match_path(fixture: Fixture) -> str:
 
 
 def _unexpected(error: BadPayloadError, body: bytes) -> RequestError:
-    return RequestError(Trouble.CHANGED, f"unexpected data ({error}): {quote(body)}", body)
+    return RequestError(FailureKind.CHANGED, f"unexpected data ({error}), {saying(body)}", body)

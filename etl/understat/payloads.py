@@ -68,6 +68,8 @@ class Shot(TypedDict):
 
 
 SHOT_FIELDS = tuple(Shot.__annotations__)
+MATCH_FIELDS = ("season", "h_team", "a_team", "h_goals", "a_goals", "date")
+"""What each shot repeats about its match."""
 
 
 class LineUpRow(TypedDict):
@@ -183,6 +185,13 @@ def parse(shape: TypeAdapter[T], content: bytes | dict[str, Any]) -> T:
 def clean_name(text: str) -> str:
     """The source writes an apostrophe as `&#039;` in some fields and plainly in others."""
     return sys.intern(" ".join(unescape(text).split()))
+
+
+def as_match(shots: list[Shot]) -> Match:
+    """A match with no line-ups."""
+    home = [shot for shot in shots if shot["h_a"] == "h"]
+    away = [shot for shot in shots if shot["h_a"] == "a"]
+    return {"shots": {"h": home, "a": away}, "rosters": {"h": {}, "a": {}}}
 
 
 def all_shots(match: Match) -> list[Shot]:

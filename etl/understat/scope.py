@@ -59,3 +59,10 @@ def season_in_progress(today: date) -> int:
 
 def label(league: str, season: int) -> str:
     return f"{league} {season}/{(season + 1) % 100:02d}"
+
+
+def seasons_in_words(seasons: list[int]) -> str:
+    """`2019/20`, `2019/20 to 2022/23`, or a list where there are gaps."""
+    names = [label("", season).strip() for season in seasons]
+    is_run = len(seasons) > 2 and seasons[-1] - seasons[0] == len(seasons) - 1
+    return f"{names[0]} to {names[-1]}" if is_run else ", ".join(names)

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from operator import itemgetter
 
 from etl.errors import BadPayloadError
-from etl.understat.payloads import SIDES, LineUpRow, Match, Shot, Side, all_shots
+from etl.understat.payloads import MAX_SHOTS_A_SIDE, SIDES, LineUpRow, Match, Shot, Side, all_shots
 
 _by_id = itemgetter("id")
 _identity = itemgetter(
     "minute", "player_id", "X", "Y", "xG", "result", "lastAction", "situation", "shotType"
 )
+_measures = itemgetter("X", "Y", "xG")
 _owner = itemgetter("match_id", "season", "h_team", "a_team")
 
 
@@ -23,6 +24,12 @@ class Tally:
     id_runs: tuple[tuple[int, int], ...]
     has_line_up: bool
     is_doubled: bool
+    digits: int
+    """In the first shots' positions and xG. A rounded copy has fewer."""
+
+    @property
+    def ids(self) -> set[int]:
+        return {shot_id for first, last in self.id_runs for shot_id in range(first, last + 1)}
 
     @property
     def newest_id(self) -> int:
@@ -73,6 +80,8 @@ def tally(match: Match, match_id: int) -> Tally:
     if any(shot["h_a"] != side for side in SIDES for shot in match["shots"][side]):
         raise BadPayloadError("a shot is listed under the wrong side")
     home, away = (distinct_shots(match, side) for side in SIDES)
+    if max(len(home), len(away)) > MAX_SHOTS_A_SIDE:
+        raise BadPayloadError(f"a side has over {MAX_SHOTS_A_SIDE} shots")
     players = [row["player_id"] for side in SIDES for row in distinct_line_up(match, side)]
     if len(set(players)) < len(players):
         raise BadPayloadError("a player is in both line-ups")
@@ -89,6 +98,7 @@ def tally(match: Match, match_id: int) -> Tally:
         id_runs=_runs(sorted(map(_by_id, home + away))),
         has_line_up=bool(players),
         is_doubled=rows < sum(len(match["shots"][s]) + len(match["rosters"][s]) for s in SIDES),
+        digits=len(str([*map(_measures, (home + away)[:3])])),
     )
 
 

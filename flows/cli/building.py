@@ -21,8 +21,8 @@ def _existing(path: Path | None) -> Path:
     home = Home(path)
     if not (home.exists or home.archive.exists()):
         raise WarehouseError(
-            f"There is nothing in {home.path} yet. Fill it with `shotbase import PATH` or "
-            "`shotbase run`, or pass --home."
+            f"There is nothing in {home.path} yet. Fill it with `shotbase run --source "
+            "mirror` or `shotbase import PATH`, or pass --home."
         )
     return home.path
 

@@ -37,7 +37,9 @@ def run(
     home: p.HomePath = None,
     leagues: p.Leagues = defaults.LEAGUES,
     seasons: p.Seasons = defaults.SEASONS,
+    source: p.Source = defaults.SOURCE,
     base_url: p.BaseUrl = defaults.BASE_URL,
+    mirror_url: p.MirrorUrl = defaults.MIRROR_URL,
     rate: p.Rate = defaults.RATE,
     ignore_robots: p.IgnoreRobots = False,
     recheck: p.Recheck = False,
@@ -49,7 +51,7 @@ def run(
 ) -> None:
     """The nightly flow: ingest, then model.
 
-    Example: shotbase run --leagues EPL,La_liga --seasons 2014-
+    Example: shotbase run --source mirror --leagues EPL,La_liga
     """
     _launch("nightly", locals())
 
@@ -58,7 +60,9 @@ def ingest(
     home: p.HomePath = None,
     leagues: p.Leagues = defaults.LEAGUES,
     seasons: p.Seasons = defaults.SEASONS,
+    source: p.Source = defaults.SOURCE,
     base_url: p.BaseUrl = defaults.BASE_URL,
+    mirror_url: p.MirrorUrl = defaults.MIRROR_URL,
     rate: p.Rate = defaults.RATE,
     ignore_robots: p.IgnoreRobots = False,
     recheck: p.Recheck = False,
@@ -82,7 +86,9 @@ def schedule(
     home: p.HomePath = None,
     leagues: p.Leagues = defaults.LEAGUES,
     seasons: p.Seasons = defaults.SEASONS,
+    source: p.Source = defaults.SOURCE,
     base_url: p.BaseUrl = defaults.BASE_URL,
+    mirror_url: p.MirrorUrl = defaults.MIRROR_URL,
     rate: p.Rate = defaults.RATE,
     ignore_robots: p.IgnoreRobots = False,
     recheck: p.Recheck = False,

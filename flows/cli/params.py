@@ -57,7 +57,9 @@ LockWait = Annotated[
 ]
 Leagues = Annotated[str, option("leagues", "Comma-separated.")]
 Seasons = Annotated[str, option("seasons", "2019, 2019/20, 2014-2022, or 2014- for up to now.")]
-BaseUrl = Annotated[str, option("base-url", "Where the source is.")]
+Source = Annotated[str, option("source", "understat, mirror, or several in the order to use them.")]
+BaseUrl = Annotated[str, option("base-url", "Understat's address.")]
+MirrorUrl = Annotated[str, option("mirror-url", "The address of the mirror's folder.")]
 Rate = Annotated[float, option("rate", "Requests a second. 0 is unpaced, for loopback only.")]
 IgnoreRobots = Annotated[
     bool, option("ignore-robots", "For an operator who has settled the matter with the source.")

@@ -27,7 +27,7 @@ def check_schedule(cron: str, timezone: str) -> None:
 def keep_scheduled(options: Options, cron: str, timezone: str, ui_port: int) -> None:
     home = Home(options.home)
     home.create()
-    with only_one(home, "schedule"), prefect_api(home, ui_port=ui_port) as ui:
+    with only_one(home, "schedule"), prefect_api(home, ui_port=ui_port) as api:
         from prefect import serve
         from prefect.schedules import Cron
         from prefect.types.entrypoint import EntrypointType
@@ -43,7 +43,12 @@ def keep_scheduled(options: Options, cron: str, timezone: str, ui_port: int) -> 
             parameters={"options": options.model_dump(mode="json") | {"home": str(home.path)}},
             entrypoint_type=EntrypointType.MODULE_PATH,
         )
-        print(f"Prefect UI: {ui}", flush=True)
+        print(f"Prefect UI: {api.ui_url}", flush=True)
+        if api.secret:
+            password = home.prefect / "password"
+            password.write_text(api.secret)
+            password.chmod(0o600)
+            print(f"It asks for the line in {password}, which only you can read.", flush=True)
         log.info("Running on the schedule %r (%s) until you press Ctrl-C.", cron, timezone)
         with suppress(KeyboardInterrupt):  # the way to stop it
             serve(deployment, limit=1, print_starting_message=False)  # type: ignore[arg-type]

@@ -10,7 +10,7 @@ import duckdb
 import pyarrow as pa
 
 from etl.archive.rows import Rows
-from etl.archive.store import Archive, DamagedFileError
+from etl.archive.store import Archive, UnusableFileError
 from flows.options import Options
 from flows.runs import console, records
 from flows.runs.failures import RunError, explain, is_interruption
@@ -58,12 +58,12 @@ class Run:
         archive = self.archive
         while afresh or schema.get_state(db, "archive") != archive.fingerprint():
             # A damaged file is set aside when found, and the choice of versions is made again.
-            with suppress(DamagedFileError):
+            with suppress(UnusableFileError):
                 self.record.matches_loaded += load(db, Rows(archive), afresh=afresh)
                 schema.set_state(db, "archive", archive.fingerprint())
                 afresh = False
-        archive.save_catalogue()
-        self.problems += [f"{text} The next run fetches it again." for text in archive.damaged]
+        archive.save()
+        self.problems += archive.unusable.values()
 
     def _finish(self, outcome: str, cause: str | None = None) -> None:
         lines = [cause] if cause else []
@@ -105,6 +105,7 @@ def recorded(options: Options, command: str) -> Iterator[Run]:
     with only_one(run.home):
         if not run.home.exists:
             run.home.create()
+        run.home.upgrade()
         run.record.save(run.home)
         token = _current.set(run)
         try:

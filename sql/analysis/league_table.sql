@@ -25,7 +25,12 @@ create or replace macro main.league_table(
         case
             when xpts is not null then rank() over (partition by league, season order by xpts desc)
         end as expected_position,
-        matches_with_xg
+        matches_with_xg,
+        (
+            select s.missing from internal.team_seasons as s
+            where
+                s.season = totals.season and s.team_id = totals.team_id and s.league = totals.league
+        ) as missing
     from (
         select
             league,

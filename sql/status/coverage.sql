@@ -17,8 +17,10 @@ select
     count(*) filter (where m.data_status not in ('complete', 'not_played', 'not_fetched'))
         as faulty,
     coalesce(sum(s.shots), 0)::integer as shots,
-    max(m.match_date) filter (where s.shots > 0) as newest_match_date
+    max(m.match_date) filter (where s.shots > 0) as newest_match_date,
+    any_value(z.missing) as missing
 from main.matches as m
+inner join main.seasons as z on m.league = z.league and m.season = z.season
 left join shot_counts as s on m.match_id = s.match_id
 group by m.league, m.season
 order by m.league, m.season;

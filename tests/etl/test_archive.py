@@ -15,8 +15,8 @@ def test_rejected_replies_stay_within_their_cap(tmp_path, monkeypatch):
 
 
 def test_a_half_written_file_is_cleared_away(tmp_path):
-    leftover = tmp_path / "matches" / "EPL_2020" / "1_import_00.json.gz.part"
+    leftover = tmp_path / "matches" / "EPL_2020" / "1_import_0123456789abcdef.json.gz.part"
     leftover.parent.mkdir(parents=True)
     leftover.write_bytes(b"\x1f")
-    assert not Archive(tmp_path).damaged
+    assert not Archive(tmp_path).unusable
     assert not leftover.exists()

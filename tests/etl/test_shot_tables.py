@@ -59,6 +59,7 @@ FORMS = {
     "extra columns": FRAME.assign(note="x", distance=3).to_csv(index=False),
     "worldfootballR": FRAME.rename(columns=R_NAMES).to_csv(index=False),
     "worldfootballR cleaned": FRAME.rename(columns=R_NAMES | SNAKE | {"h_a": "home_away"}).to_csv(),
+    "the side in two columns": FRAME.assign(h_a=["h", "h", "NA"], home_away=["", "", "a"]).to_csv(),
     "two files joined": CLEAN + CLEAN,
     "rows reversed": FRAME[::-1].to_csv(index=False),
     "day first": dated("19/09/2020 15:00"),
@@ -78,14 +79,13 @@ def read(tmp_path):
     def read(content):
         path = tmp_path / "download"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return [json.loads(match.payload) for match in read_file(path, None).matches]
+        return read_file(path, None).shots.to_pylist()
 
     return read
 
 
 def test_a_clean_table(read):
-    (match,) = read(CLEAN)
-    first, second = match["shots"]["h"]
+    first, second, _ = read(CLEAN)
     assert (first["id"], first["lastAction"], first["player_assisted"]) == (14000, "None", None)
     assert (second["X"], second["xG"], second["player_assisted"]) == (0.815, 0.0375, "Bo, Jr")
 
@@ -110,7 +110,7 @@ REFUSALS = {
     r"line 1: the encoding is not UTF-8": CLEAN.encode("utf-16"),
     r"line 4 has 16 values for 20 columns.* cut off": CLEAN[:-30],
     r"line 4, column 'lastAction': the file is cut off": CLEAN[:-3],
-    r"gzip file is cut off": gzip.compress(CLEAN.encode())[:-20],
+    r"compressed file is cut off": gzip.compress(CLEAN.encode())[:-20],
     r"Parquet file is cut off": TYPED.to_parquet()[:-20],
     r"JSON is cut off": json.dumps(SHOTS)[:-20],
     r"line 3, column 'id': shot 14000 is also on line 2": CLEAN.replace("14001", "14000"),

@@ -44,6 +44,8 @@ def test_the_docs_use_only_commands_and_options_that_exist():
         ("run --leagues MLS", "unknown league"),
         ("run --seasons soon", "not a season"),
         ("run --base-url nowhere", "http(s)"),
+        ("run --source mirror,opta", "unknown source 'opta'"),
+        ("run --mirror-url file:///x", "--mirror-url"),
         ("run --today 1.2.2020", "--today"),
         ("model --refit --use x", "choose one"),
         ("schedule --cron never", "cron"),
@@ -53,8 +55,8 @@ def test_the_docs_use_only_commands_and_options_that_exist():
     ],
 )
 def test_wrong_usage(home, arguments, words):
-    result = cli(*arguments.split(), home=home)
-    assert result.exit_code == 2 and words in result.stderr
+    result = cli(*arguments.split(), home=home, status=2)
+    assert words in result.stderr
     assert not home.path.exists()
 
 
@@ -62,8 +64,8 @@ def test_wrong_usage(home, arguments, words):
     "command", ["status", "scorelines", "forecasts", "model", "rebuild", "evaluate"]
 )
 def test_an_empty_home_says_what_to_run(home, command):
-    result = cli(command, home=home)
-    assert result.exit_code == 1 and "shotbase import" in result.stderr
+    result = cli(command, home=home, status=1)
+    assert "shotbase import" in result.stderr
 
 
 def test_the_three_formats_agree(modelled):
@@ -92,8 +94,8 @@ def test_the_three_formats_agree(modelled):
 )
 def test_sql_cannot_change_the_warehouse(modelled, query):
     before = modelled.database.read_bytes()
-    result = cli("sql", query.format(file=modelled.database), home=modelled)
-    assert result.exit_code == 1 and result.stderr.startswith("Error: ")
+    result = cli("sql", query.format(file=modelled.database), home=modelled, status=1)
+    assert result.stderr.startswith("Error: ")
     assert modelled.database.read_bytes() == before
 
 
@@ -122,8 +124,8 @@ def test_teams_match_in_any_case_and_near_misses_get_suggestions(modelled):
     )
     matches = list(csv.DictReader(io.StringIO(found.stdout)))
     assert len(matches) == 22 and all(team in (m["home_team"], m["away_team"]) for m in matches)
-    missed = cli("scorelines", "--team", team[:-2] + "x'", home=modelled)
-    assert missed.exit_code == 1 and f"Did you mean {team}" in missed.stderr
+    missed = cli("scorelines", "--team", team[:-2] + "x'", home=modelled, status=1)
+    assert f"Did you mean {team}" in missed.stderr
 
 
 def test_forecasts_lists_the_coming_fixtures(modelled, big_site):
@@ -175,11 +177,11 @@ def test_the_demo_works_and_never_mixes_with_real_data(
     assert rows(demo, "select distinct league from expected_scorelines") == [("Demo",)]
     assert len(cli("forecasts", home=demo).stdout.splitlines()) > 2
     before = contents(demo)
-    for refused in (
-        cli("demo", home=modelled),
-        cli("run", "--base-url", "http://127.0.0.1:9", home=demo),
-        cli("import", modelled.archive, home=demo),
-        cli("import", demo.archive, "--league", "EPL"),
+    for arguments, where in (
+        (["demo"], modelled),
+        (["run", "--base-url", "http://127.0.0.1:9"], demo),
+        (["import", modelled.archive], demo),
+        (["import", demo.archive, "--league", "EPL"], None),
     ):
-        assert refused.exit_code == 1 and "never mix" in refused.stderr
+        assert "never mix" in cli(*arguments, home=where, status=1).stderr
     assert contents(demo) == before

@@ -31,10 +31,10 @@ def test_passing_faults_change_nothing(home, site):
 def test_robots(home, site):
     site.fault = on("robots", lambda _: (200, b"User-agent: *\nDisallow: /"))
     usual = ("ingest", "--base-url", site.url, "--rate", 0, "--leagues", "EPL", "--seasons", 2020)
-    refused = cli(*usual, home=home)
-    assert (refused.exit_code, site.asked) == (1, ["/robots.txt"])
+    refused = cli(*usual, home=home, status=1)
+    assert site.asked == ["/robots.txt"]
     assert "support@understat.com" in refused.stderr and "--ignore-robots" in refused.stderr
-    assert cli(*usual, "--ignore-robots", home=home).exit_code == 0
+    cli(*usual, "--ignore-robots", home=home)
 
 
 OUTAGES = {

@@ -4,16 +4,17 @@ from datetime import date
 import pandas as pd
 import pytest
 
+import warehouse
 from etl.simulation.league import SimulatedLeague
-from tests.helpers import cli, contents, rows, run_flow, value
+from tests.helpers import cli, contents, rows, run_flow, shots_of, value
 from warehouse.home import Home
+from warehouse.queries import find_team
+from warehouse.web.api import search
 
 LEAGUE = SimulatedLeague("EPL", clubs=4)
 LISTING = LEAGUE.listing(2020, date(2022, 1, 1))
 MATCHES = [LEAGUE.match(fixture) for fixture in LEAGUE.fixtures(2020)]
-SHOTS = pd.DataFrame(
-    [shot for match in MATCHES for side in match["shots"].values() for shot in side]
-)
+SHOTS = shots_of(LEAGUE, 2020)
 DATA = ("matches", "shots", "teams")
 
 
@@ -33,9 +34,7 @@ def save(tmp_path):
 
 
 def load(home, *arguments, status=0):
-    result = cli("import", *arguments, "--no-model", home=home)
-    assert result.exit_code == status, result.stderr
-    return result
+    return cli("import", *arguments, "--no-model", home=home, status=status)
 
 
 def test_files_give_what_scraping_gives_in_either_order(tmp_path, site, save):
@@ -51,7 +50,7 @@ def test_files_give_what_scraping_gives_in_either_order(tmp_path, site, save):
 
     before = contents(one)
     assert "0 added, 0 replaced, 12 unchanged" in load(one, table.parent).stdout
-    assert cli("rebuild", home=one).exit_code == 0
+    cli("rebuild", home=one)
     assert contents(one) == before
 
 
@@ -66,14 +65,7 @@ def test_a_later_run_fetches_only_what_is_missing_or_asked_for(home, site, save)
 
 
 def test_league_and_season_come_from_the_other_files(home, save):
-    later = pd.DataFrame(
-        [
-            s
-            for f in LEAGUE.fixtures(2021)
-            for side in LEAGUE.match(f)["shots"].values()
-            for s in side
-        ]
-    )
+    later = shots_of(LEAGUE, 2021)
     save("a.json", LISTING)
     save("b.csv", later)
     alone = load(home, save("c.csv", SHOTS).parent, status=1)
@@ -167,8 +159,8 @@ def test_json_and_pages(tmp_path, home, site, save, form):
 def test_a_warehouse_can_be_handed_to_a_colleague(modelled, home, tmp_path, handed):
     source = {"archive": modelled.archive, "home": modelled.path}.get(handed, tmp_path / "export")
     if not source.exists():
-        assert cli("export", source, "--format", handed, home=modelled).exit_code == 0
-    assert cli("import", source, home=home).exit_code == 0
+        cli("export", source, "--format", handed, home=modelled)
+    cli("import", source, home=home)
     same = (*DATA, "appearances", "players", "shot_xg", "expected_scorelines")
     assert contents(home, *same) == contents(modelled, *same)
 
@@ -184,3 +176,25 @@ def test_a_name_like_a_formula_stays_text_in_csv_and_comes_back_whole(home, tmp_
     )
     load(again := Home(tmp_path / "again"), tmp_path / "out")
     assert contents(again, *DATA) == contents(home, *DATA)
+
+
+def test_known_clubs_get_their_ids_and_answer_to_their_other_names(home, save):
+    names = dict(
+        zip(sorted(set(SHOTS["h_team"])), ["Tottenham", "Wolverhampton Wanderers"], strict=False)
+    )
+    load(home, save("EPL.csv", SHOTS.replace(names)))
+    assert rows(home, "select greatest(team_id, -1) from teams order by 1") == [
+        (-1,),
+        (-1,),
+        (82,),
+        (229,),
+    ]
+    assert (
+        value(
+            home, "select team from team_aliases join teams using (team_id) where alias = 'Spurs'"
+        )
+        == "Tottenham"
+    )
+    with warehouse.connect(home.path) as db:
+        assert find_team(db, "wolves") == [229]
+        assert [found["team_id"] for found in search(db, "spurs")["teams"]] == [82]

@@ -64,10 +64,10 @@ def test_a_finished_season_makes_the_model_stale_unless_it_is_pinned(modelled_co
     night(home, later, date(2022, 6, 3), use="auto")
     assert value(home, MODEL) != first
     assert rows(home, "select distinct tested_on from model_metrics") == [("2021/22",)]
-    assert cli("model", "--use", first, home=home).exit_code == 0
+    cli("model", "--use", first, home=home)
     assert contents(home, *SCORES) == pinned
-    unknown = cli("model", "--use", "../x", home=home)
-    assert unknown.exit_code == 1 and first in unknown.stderr
+    unknown = cli("model", "--use", "../x", home=home, status=1)
+    assert first in unknown.stderr
 
 
 def test_one_season_is_tested_on_folds_and_growth_makes_it_stale(home, big_site, capsys):
@@ -83,7 +83,7 @@ def test_too_few_shots_are_still_published(home, site, capsys):
     assert "needs 2,000 attempts" in capsys.readouterr().err
     assert rows(home, "select count(*) > 0, count(xg) from shot_details") == [(True, 0)]
     assert value(home, "select count(*) from forecasts") == 12
-    assert cli("model", home=Home(home.path)).exit_code == 1
+    cli("model", home=Home(home.path), status=1)
 
 
 def test_forecasts_cover_two_weeks_and_stay_frozen(modelled_copy, later):

@@ -4,6 +4,7 @@ import signal
 
 import psutil
 
+from flows.hosting.local_server import secret
 from tests.helpers import all_gone, cli, contents, prefect_search, rows, run_flow, start
 
 
@@ -23,8 +24,8 @@ def test_stopped_runs_lose_nothing_and_leave_nothing_running(home, site):
         ) as run:
             assert reached.wait(180)
             children = psutil.Process(run.pid).children(recursive=True)
-            second = cli("ingest", *site.options(), home=home)
-            assert second.exit_code == 1 and "already using" in second.stderr
+            second = cli("ingest", *site.options(), home=home, status=1)
+            assert "already using" in second.stderr
             run.send_signal(stop)
             said = run.communicate(timeout=60)[1]
         release.set()
@@ -44,7 +45,12 @@ def test_a_failed_run_is_a_failed_flow_run_with_an_artifact_on_the_users_server(
     home, site, prefect_url
 ):
     site.fault = lambda path, payload: (403, b"Not today")
-    with start("run", *site.options(), home=home, env={"PREFECT_API_URL": prefect_url}) as run:
+    with start(
+        "run",
+        *site.options(),
+        home=home,
+        env={"PREFECT_API_URL": prefect_url, "PREFECT_API_AUTH_STRING": secret()},
+    ) as run:
         said = run.communicate()[1]
     assert run.returncode == 1 and "Not today" in said and "Traceback" not in said
     assert not (home.prefect / "prefect.db").exists()

@@ -39,7 +39,7 @@ def test_an_analysts_work_survives_runs_and_rebuilds(home, site):
     with duckdb.connect(home.database) as db:
         db.execute(ANALYSTS_WORK)
     run_flow("ingest", home, site, seasons="2021")
-    assert cli("rebuild", home=home).exit_code == 0
+    cli("rebuild", home=home)
     assert rows(home, STILL_THERE) == [("mine", True, 4, 2)]
 
 
@@ -81,7 +81,7 @@ def test_a_rebuild_gives_equal_contents(modelled_copy, damage):
         home.database.write_bytes(b"not a database" * 1000)
     elif damage == "no memo":
         next(home.models.glob("[0-9]*")).joinpath("memo.parquet").write_bytes(b"torn")
-    assert cli("rebuild", home=home).exit_code == 0
+    cli("rebuild", home=home)
     assert contents(home) == before
 
 
@@ -91,8 +91,8 @@ def test_a_damaged_archive_file_is_named_costs_no_rows_and_is_fetched_again(home
     before = contents(home, "shots", "matches", "appearances")
     file = next(home.archive.glob(f"{folder}/*/*.gz"))
     file.write_bytes(file.read_bytes()[:-30])
-    rebuilt = cli("rebuild", home=home)
-    assert rebuilt.exit_code == 1 and file.name in rebuilt.stderr
+    rebuilt = cli("rebuild", home=home, status=1)
+    assert file.name in rebuilt.stderr
     assert contents(home, *before) == before
     site.asked.clear()
     run_flow("ingest", home, site)
@@ -123,10 +123,11 @@ def test_a_broken_invariant_stops_the_publish(home, site):
         "--seasons",
         2021,
         home=home,
+        status=1,
     )
-    assert failed.exit_code == 1 and "repeated_keys" in failed.stderr
+    assert "repeated_keys" in failed.stderr
     assert value(home, "select count(*) from coverage") == 1
-    assert cli("rebuild", home=home).exit_code == 0
+    cli("rebuild", home=home)
     assert value(home, "select count(*) from coverage") == 2
 
 
@@ -142,11 +143,11 @@ def test_a_full_disk_leaves_the_file_whole(home, site, monkeypatch, place):
     command = ("ingest", "--base-url", site.url, "--rate", 0, "--leagues", "EPL", "--seasons", 2021)
     with monkeypatch.context() as patch:
         patch.setattr(place, full)
-        failed = cli(*command, home=home)
-    assert failed.exit_code == 1 and "Free some disk space" in failed.stderr
+        failed = cli(*command, home=home, status=1)
+        assert "Free some disk space" in failed.stderr
     assert contents(home) == before
     assert not list(home.path.rglob("*.part"))
-    assert cli(*command, home=home).exit_code == 0
+    cli(*command, home=home)
 
 
 def test_new_definitions_remake_the_file(home, site, monkeypatch):
@@ -173,9 +174,9 @@ def test_work_done_in_pieces_gives_the_same_warehouse(home, site, monkeypatch):
     run_flow("ingest", home, site)
     whole = contents(home, "shots", "matches", "appearances")
     monkeypatch.setattr("warehouse.load._COMMIT_MATCHES", 5)
-    monkeypatch.setattr("etl.archive.store._MATCHES_A_LINE", 5)
+    monkeypatch.setattr("etl.archive.catalogue._MATCHES_A_LINE", 5)
     (home.archive / "catalogue").unlink()
-    assert cli("rebuild", home=home).exit_code == 0
+    cli("rebuild", home=home)
     assert contents(home, "shots", "matches", "appearances") == whole
 
     monkeypatch.delattr(Archive, "_describe")  # so that only the catalogue can answer

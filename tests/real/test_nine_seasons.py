@@ -155,9 +155,31 @@ def test_the_calculator_starts_from_the_stored_xg(real):
 
 def test_importing_the_files_equals_scraping_them(real, source, home, prefect_url):
     folders = (SHARED / "understat/shots", SHARED / "understat/leagues")
-    assert cli("import", *folders, home=home).exit_code == 0
+    cli("import", *folders, home=home)
     same = ("shots", "matches", "expected_scorelines")
     assert contents(home, *same) == contents(real, *same)
-    before = source.match_requests()
-    assert cli("run", *source.options, home=home).exit_code == 0
-    assert 0 < source.match_requests() - before < 20
+    before = source.requests()
+    cli("run", *source.options, home=home)
+    assert 0 < source.requests() - before < 20
+
+
+def test_the_mirror_equals_the_scrape(real, source, home, prefect_url):
+    asked = {kind: source.requests(kind) for kind in ("total", "match")}
+    for _ in range(2):
+        cli("ingest", "--source", "mirror", *source.options, home=home)
+    assert source.requests("total") - asked["total"] == 10  # five files, each behind a redirect
+    held = (
+        "select count(*), count(distinct match_id), min(team_id) > 0, sum(hash(shots)) from shots"
+    )
+    assert rows(home, held) == rows(real, f"{held} where match_id != 5262")
+    assert rows(home, held)[0][:3] == (408_634, 16_331, True)
+    assert rows(home, "select league, season from coverage where missing > 0") == [
+        ("Bundesliga", 2014),
+        ("Ligue_1", 2016),
+    ]
+    assert rows(
+        home, "select played, missing from league_table('Ligue_1', 2016) where team = 'Lyon'"
+    ) == [(37, 1)]
+    cli("ingest", "--source", "mirror,understat", *source.options, home=home)
+    assert source.requests() - asked["match"] < 20
+    assert contents(home, "shots", "matches") == contents(real, "shots", "matches")

@@ -28,7 +28,7 @@ HELD = """
 )
 def test_each_sample(home, arguments, held):
     name, *options = arguments.split()
-    assert cli("import", SAMPLES / name, *options, "--no-model", home=home).exit_code == 0
+    cli("import", SAMPLES / name, *options, "--no-model", home=home)
     (found,) = rows(home, HELD)
     assert (
         tuple(None if wanted is None else n for n, wanted in zip(found, held, strict=True)) == held
@@ -36,5 +36,7 @@ def test_each_sample(home, arguments, held):
 
 
 def test_rescaled_coordinates_are_refused(home):
-    result = cli("import", SAMPLES / "rescaled_coordinates.csv", "--league", "EPL", home=home)
-    assert result.exit_code == 1 and "column 'X'" in result.stderr and "fraction" in result.stderr
+    result = cli(
+        "import", SAMPLES / "rescaled_coordinates.csv", "--league", "EPL", home=home, status=1
+    )
+    assert "column 'X'" in result.stderr and "fraction" in result.stderr

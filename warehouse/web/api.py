@@ -39,7 +39,10 @@ def search(db: Db, q: Annotated[str, Query(max_length=100)]) -> Json:
     """Teams and players whose names hold every word, in any case, with or without accents."""
     words = q.split()
     named = " and ".join(["contains(fold_name({0}), fold_name(?))"] * len(words)) or "false"
-    teams = f"from teams where {named.format('team')} order by team limit 20"
+    teams = f"""
+        from teams semi join (from team_aliases where {named.format("alias")}) using (team_id)
+        order by team limit 20
+    """
     players = f"""
         select player_id, p.player, latest_team, count(shot_id) as shots
         from (from players where {named.format("player")}) as p left join shots using (player_id)
@@ -59,6 +62,9 @@ def league_season(db: Db, site: OurSite, league: str, season: Id) -> Json:
         "league": league,
         "season": season,
         "seasons": sorted(seasons),
+        "missing": scalar(
+            db, "select missing from seasons where league = ? and season = ?", league, season
+        ),
         "table": records(db, "from league_table(?, ?)", league, season),
         "results": records(
             db, _RESULTS.format(where="m.league = ? and m.season = ?"), league, season

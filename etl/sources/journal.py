@@ -1,0 +1,40 @@
+"""What requests have shown that left no archive file. Losing it only costs requests."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+from etl.files import write_atomically
+from etl.understat.fixtures import Fixture
+
+
+@dataclass
+class Journal:
+    lists_read: dict[str, tuple[date, str]] = field(default_factory=dict)
+    """The day on which each list was last read, and the archive file that equals it."""
+    refused: dict[str, set[date]] = field(default_factory=dict)
+    """The days on which a match, as then listed, came back empty or as another match."""
+    mirror_seasons: dict[str, set[int]] = field(default_factory=dict)
+    """The seasons in each of the mirror's files, by its address."""
+
+    @staticmethod
+    def load(path: Path) -> "Journal":
+        try:
+            return TypeAdapter(Journal).validate_json(path.read_bytes())
+        except (FileNotFoundError, ValidationError):
+            return Journal()
+
+    def save(self, path: Path) -> None:
+        write_atomically(path, TypeAdapter(Journal).dump_json(self))
+
+    def note_refusal(self, fixture: Fixture, today: date) -> None:
+        self.refused.setdefault(_as_listed(fixture), set()).add(today)
+
+    def refusals(self, fixture: Fixture) -> set[date]:
+        return self.refused.get(_as_listed(fixture), set())
+
+
+def _as_listed(fixture: Fixture) -> str:
+    return f"{fixture.match_id} {fixture.listed_result}"

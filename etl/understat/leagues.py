@@ -1,0 +1,35 @@
+"""The rules of each real league. A row of leagues.csv holds from its season until the next row."""
+
+import csv
+from collections.abc import Collection
+from functools import cache
+from pathlib import Path
+
+from pydantic import TypeAdapter
+from pydantic.dataclasses import dataclass
+
+from etl.understat.clubs import club_named
+
+
+@dataclass(frozen=True)
+class LeagueRules:
+    league: str
+    from_season: int
+    clubs: int
+    stopped_after: int | None
+    """The matches that were played, in a season that was never completed."""
+
+
+@cache
+def shipped_rules() -> list[LeagueRules]:
+    with Path(__file__).with_suffix(".csv").open(encoding="utf-8", newline="") as lines:
+        rows = [{key: text or None for key, text in row.items()} for row in csv.DictReader(lines)]
+    return TypeAdapter(list[LeagueRules]).validate_python(rows)
+
+
+def matches_in_season(league: str, season: int, clubs: Collection[str]) -> int:
+    """Of a whole season in which these clubs, at least, played. It is a double round robin."""
+    begun = [r for r in shipped_rules() if r.league == league and r.from_season <= season]
+    if not (begun and any(map(club_named, clubs))):
+        return len(clubs) * (len(clubs) - 1)
+    return begun[-1].stopped_after or begun[-1].clubs * (begun[-1].clubs - 1)

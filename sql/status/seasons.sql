@@ -1,0 +1,60 @@
+create or replace view main.seasons as
+with sides as (
+    select
+        league,
+        season,
+        is_played,
+        unnest([home_team_id, away_team_id]) as team_id
+    from main.matches
+),
+
+held as (
+    select
+        league,
+        season,
+        count(distinct team_id) as clubs,
+        count(*) // 2 as fixtures,
+        count(*) filter (where is_played) // 2 as played,
+        bool_or(team_id in (select n.team_id from internal.club_names as n)) as has_known_club
+    from sides
+    group by league, season
+),
+
+-- A season is a double round robin. The rules give its size before every club has been seen.
+sized as (
+    select
+        h.league,
+        h.season,
+        h.fixtures,
+        h.played,
+        greatest(h.clubs, case when h.has_known_club then r.clubs end) as clubs,
+        case when h.has_known_club then r.stopped_after end as stopped_after,
+        max(case when h.played > 0 then h.season end) over (partition by h.league) as latest_season
+    from held as h
+    asof left join internal.league_rules as r on h.league = r.league and h.season >= r.from_season
+),
+
+counted as (
+    select
+        *,
+        coalesce(stopped_after, clubs * (clubs - 1)) as full_season
+    from sized
+)
+
+-- From the data alone, so that the passing of a quiet night changes nothing.
+select
+    league,
+    season,
+    clubs::integer as clubs,
+    full_season::integer as full_season,
+    fixtures,
+    played,
+    greatest(full_season - fixtures, 0) as missing,
+    stopped_after is not null as is_stopped,
+    clubs >= 4 and case
+        when season < latest_season then played >= 0.9 * full_season
+        when played < fixtures then played >= full_season
+        else full_season - played < clubs / 2
+    end as is_finished
+from counted
+order by league, season;
