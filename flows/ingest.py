@@ -106,7 +106,10 @@ def _use_mirror(run: Run, journal: Journal) -> None:
         log.warning("The mirror does not have %s of %s.", words, ", ".join(leagues))
     for key, (held, whole) in source.partial.items():
         log.warning("The mirror has only %d of the %d matches of %s.", held, whole, label(*key))
-    log.info("Took %s matches from the mirror.", f"{source.matches:,}")
+    if source.matches:
+        log.info("Took %s matches from the mirror.", f"{source.matches:,}")
+    elif not due:
+        log.info("The mirror has nothing to add.")
 
 
 def _warn_of(novelties: set[str], sender: str) -> None:

@@ -1,5 +1,7 @@
 """One whole run on the real data, and what must be true of it."""
 
+import math
+
 import pytest
 from fastapi.testclient import TestClient
 
@@ -163,16 +165,23 @@ def test_importing_the_files_equals_scraping_them(real, source, home, prefect_ur
     assert 0 < source.requests() - before < 20
 
 
+def assert_same_shots(mirrored, scraped, where="true"):
+    """But for 12 xG values, whose last binary digit R got wrong when it wrote the files."""
+    query = f"select hash(*columns(* exclude (understat_xg))), understat_xg from shots where {where} order by shot_id"
+    pairs = zip(rows(mirrored, query), rows(scraped, query), strict=True)
+    differing = [(ours, theirs) for ours, theirs in pairs if ours != theirs]
+    assert len(differing) == 12
+    assert all(a[0] == b[0] and abs(a[1] - b[1]) == math.ulp(b[1]) for a, b in differing)
+
+
 def test_the_mirror_equals_the_scrape(real, source, home, prefect_url):
     asked = {kind: source.requests(kind) for kind in ("total", "match")}
     for _ in range(2):
         cli("ingest", "--source", "mirror", *source.options, home=home)
     assert source.requests("total") - asked["total"] == 10  # five files, each behind a redirect
-    held = (
-        "select count(*), count(distinct match_id), min(team_id) > 0, sum(hash(shots)) from shots"
-    )
-    assert rows(home, held) == rows(real, f"{held} where match_id != 5262")
-    assert rows(home, held)[0][:3] == (408_634, 16_331, True)
+    held = "select count(*), count(distinct match_id), min(team_id) > 0 from shots"
+    assert rows(home, held) == [(408_634, 16_331, True)]
+    assert_same_shots(home, real, "match_id != 5262")
     assert rows(home, "select league, season from coverage where missing > 0") == [
         ("Bundesliga", 2014),
         ("Ligue_1", 2016),
@@ -182,4 +191,5 @@ def test_the_mirror_equals_the_scrape(real, source, home, prefect_url):
     ) == [(37, 1)]
     cli("ingest", "--source", "mirror,understat", *source.options, home=home)
     assert source.requests() - asked["match"] < 20
-    assert contents(home, "shots", "matches") == contents(real, "shots", "matches")
+    assert contents(home, "matches") == contents(real, "matches")
+    assert_same_shots(home, real)
