@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.harness import Cost, Replay, measure, middle, replay, shotbase, show
-from warehouse.reading import connect, scalar
+from warehouse.connection import connect, scalar
 
 LOADED, QUIET, FIFTY_LATER = date(2023, 3, 13), date(2023, 3, 14), date(2023, 3, 20)
 REPEATS = 3

@@ -16,8 +16,9 @@ from statistics import median, quantiles
 import requests
 
 from benchmarks.harness import SHOTBASE
-from warehouse import connect, queries
+from warehouse import connect
 from warehouse.home import Home
+from warehouse.query import filters as queries
 from warehouse.web.calculator import Shot
 
 BARE = (

@@ -11,7 +11,7 @@ from benchmarks.harness import shotbase, show
 from etl.simulation.league import SimulatedLeague
 from etl.simulation.site import SimulatedSite
 from etl.understat.scope import TOP_FIVE
-from warehouse.reading import connect, scalar
+from warehouse.connection import connect, scalar
 
 
 def main() -> None:

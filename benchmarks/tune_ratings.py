@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from warehouse import connect
-from warehouse.forecasting import match_history
+from warehouse.forecasts.fixtures import match_history
 from warehouse.model import ratings
 
 FIRST_JUDGED, LAST_SEEN = 2015, 2018

@@ -5,9 +5,10 @@ python -m benchmarks.tune_xg [HOME]
 
 import sys
 
-from warehouse import connect, training
+from warehouse import connect
 from warehouse.model import inputs, metrics, splits
 from warehouse.model.trees import Trees
+from warehouse.xg import training
 
 JUDGED = (2019, 2020, 2021)
 

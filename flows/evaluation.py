@@ -7,11 +7,12 @@ from flows.runs import console
 from flows.runs.failures import RunError
 from flows.runs.locks import only_one
 from flows.runs.run import recorded
-from warehouse import connect, modelling
-from warehouse.evaluation import evaluate
+from warehouse import connect
 from warehouse.home import Home
-from warehouse.model_store import ModelStore
 from warehouse.report.page import write_report
+from warehouse.xg import selection as modelling
+from warehouse.xg.evaluation import evaluate
+from warehouse.xg.store import ModelStore
 
 
 def evaluate_home(options: Options, split: str) -> Path:

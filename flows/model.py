@@ -9,9 +9,9 @@ from flows.options import Options
 from flows.runs import console
 from flows.runs.reporting import reported
 from flows.runs.run import Run
-from warehouse import modelling
+from warehouse.connection import Connection
 from warehouse.errors import TooFewShotsError
-from warehouse.reading import Connection
+from warehouse.xg import selection as modelling
 
 log = logging.getLogger(__name__)
 

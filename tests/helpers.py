@@ -20,7 +20,7 @@ from etl.simulation.site import SimulatedSite
 from flows.cli.main import app
 from flows.hosting.local_server import secret
 from flows.options import Options
-from warehouse import schema
+from warehouse.build import schema
 
 ROOT = Path(__file__).parents[1]
 

@@ -1,6 +1,6 @@
 """The DuckDB file, and everything that builds or reads it."""
 
+from warehouse.connection import connect, engine
 from warehouse.errors import WarehouseError
-from warehouse.reading import connect, engine
 
 __all__ = ["WarehouseError", "connect", "engine"]

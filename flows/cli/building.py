@@ -113,7 +113,7 @@ def rebuild(home: p.HomePath = None, lock_wait: p.LockWait = defaults.LOCK_WAIT_
     Example: shotbase rebuild
     """
     from flows.runs.run import recorded
-    from warehouse import modelling
+    from warehouse.xg import selection as modelling
 
     with recorded(checked_options(home=_existing(home), lock_wait=lock_wait), "rebuild") as run:
         run.publish(lambda db: modelling.write_results(db, run.home, None), afresh=True)

@@ -11,8 +11,8 @@ from typing import Any
 
 from flows.cli.params import Format
 from flows.runs.console import printable
-from warehouse.reading import Connection
-from warehouse.spreadsheets import as_text
+from warehouse.connection import Connection
+from warehouse.query.spreadsheets import as_text
 
 Row = Sequence[Any]
 

@@ -12,9 +12,10 @@ import typer
 from flows.cli import params as p
 from flows.cli.output import print_result
 from flows.runs.garbage import collect_garbage_rarely
-from warehouse import WarehouseError, connect, queries
+from warehouse import WarehouseError, connect
+from warehouse.connection import Connection, scalar
 from warehouse.home import Home
-from warehouse.reading import Connection, scalar
+from warehouse.query import filters as queries
 
 log = logging.getLogger(__name__)
 
@@ -122,7 +123,7 @@ def export(
 
     Example: shotbase export shots-export --format csv
     """
-    from warehouse.export import export as write_files
+    from warehouse.query.export import export as write_files
 
     with connect(home) as db:
         for file in write_files(db, folder, form):

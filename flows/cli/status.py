@@ -6,8 +6,8 @@ from flows.cli.output import print_table, to_json
 from flows.runs import records as run_records
 from flows.runs.console import printable
 from warehouse import connect
+from warehouse.connection import records
 from warehouse.home import Home
-from warehouse.reading import records
 
 _RUNS_SHOWN = 10
 _FAULTS_SHOWN = 25

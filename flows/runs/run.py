@@ -16,11 +16,11 @@ from flows.runs import console, records
 from flows.runs.failures import RunError, explain, is_interruption
 from flows.runs.garbage import collect_garbage_rarely
 from flows.runs.locks import only_one
-from warehouse import publish, schema
+from warehouse.build import publish, schema
+from warehouse.build.load import load
+from warehouse.connection import Connection
 from warehouse.errors import BusyError, WarehouseError
 from warehouse.home import Home
-from warehouse.load import load
-from warehouse.reading import Connection
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ import warehouse
 from etl.simulation.league import SimulatedLeague
 from tests.helpers import cli, contents, rows, run_flow, shots_of, value
 from warehouse.home import Home
-from warehouse.queries import find_team
+from warehouse.query.filters import find_team
 from warehouse.web.api import search
 
 LEAGUE = SimulatedLeague("EPL", clubs=4)

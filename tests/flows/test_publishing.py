@@ -11,7 +11,7 @@ import pytest
 
 from etl.archive.store import Archive
 from tests.helpers import cli, contents, rows, run_flow, value
-from warehouse import schema
+from warehouse.build import schema
 from warehouse.errors import BusyError
 
 ANALYSTS_WORK = """
@@ -173,7 +173,7 @@ def test_quiet_nights_change_no_number_and_do_not_grow_the_file(modelled_copy, b
 def test_work_done_in_pieces_gives_the_same_warehouse(home, site, monkeypatch):
     run_flow("ingest", home, site)
     whole = contents(home, "shots", "matches", "appearances")
-    monkeypatch.setattr("warehouse.load._COMMIT_MATCHES", 5)
+    monkeypatch.setattr("warehouse.build.load._COMMIT_MATCHES", 5)
     monkeypatch.setattr("etl.archive.catalogue._MATCHES_A_LINE", 5)
     (home.archive / "catalogue").unlink()
     cli("rebuild", home=home)

@@ -1,7 +1,7 @@
 import duckdb
 import pytest
 
-from warehouse import schema
+from warehouse.build import schema
 
 DEFAULTS = {
     "matches": {

@@ -4,8 +4,8 @@ import pyarrow as pa
 import pytest
 
 from tests.sql.conftest import DEFAULTS
-from warehouse import schema
-from warehouse.training import finished_season
+from warehouse.build import schema
+from warehouse.xg.training import finished_season
 
 
 def add_season(given, season, held, unplayed=0, league="EPL", clubs=6):

@@ -7,11 +7,11 @@ import pytest
 
 import warehouse
 from tests.helpers import cli, contents, rows, value
-from warehouse import training
 from warehouse.model import ladder, rates, splits
 from warehouse.model.logistic import Logistic, Separate
 from warehouse.model.network import Network
 from warehouse.report.page import SECTIONS
+from warehouse.xg import training
 
 
 @pytest.fixture(scope="module")

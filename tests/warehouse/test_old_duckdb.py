@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from tests.helpers import ROOT, rows
-from warehouse import schema
+from warehouse.build import schema
 
 OLD_DUCKDB = ROOT / ".venv/old-duckdb"
 CLIENT = """

@@ -4,7 +4,7 @@ import pytest
 from scipy.stats import poisson
 
 import warehouse
-from warehouse.forecasting import SETTINGS, match_history
+from warehouse.forecasts.fixtures import SETTINGS, match_history
 from warehouse.model import ratings
 
 

@@ -8,7 +8,7 @@ import sqlalchemy
 
 import warehouse
 from tests.helpers import ROOT, cli, rows
-from warehouse import dictionary, schema
+from warehouse.build import dictionary, schema
 from warehouse.home import FORMAT, Home
 
 

@@ -4,11 +4,11 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 import warehouse
-from warehouse import training
 from warehouse.model import inputs, metrics, production, splits
 from warehouse.model.curve import curve_terms, fit_curve
 from warehouse.model.trees import Trees
-from warehouse.model_store import ModelStore
+from warehouse.xg import training
+from warehouse.xg.store import ModelStore
 
 
 @pytest.fixture(scope="module")

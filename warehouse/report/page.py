@@ -9,13 +9,13 @@ import jinja2
 import matplotlib
 from matplotlib.figure import Figure
 
-from warehouse.evaluation import Evaluation
+from warehouse.connection import Connection
 from warehouse.home import Home, staged
-from warehouse.model_store import Card, ModelStore
 from warehouse.progress import Tracker
-from warehouse.reading import Connection
 from warehouse.report import match_charts, model_charts, pitch_charts, style
-from warehouse.what_if import WhatIf
+from warehouse.xg.evaluation import Evaluation
+from warehouse.xg.store import Card, ModelStore
+from warehouse.xg.what_if import WhatIf
 
 Chart = Callable[[style.Material], Figure]
 """Its name is the image's, and its docstring is the caption."""

@@ -12,7 +12,7 @@ from scipy.stats import beta
 from warehouse.model.trees import flat_kinds
 from warehouse.report import style
 from warehouse.report.style import Material, as_percent, panels
-from warehouse.what_if import Precedents
+from warehouse.xg.what_if import Precedents
 
 _LENGTH_M, _WIDTH_M, _DEPTH_M, _CELL_M = 105, 68, 38, 2
 _FEWEST_SHOTS = 30

@@ -6,10 +6,10 @@ from typing import Any
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from warehouse.evaluation import Evaluation
+from warehouse.connection import Connection
 from warehouse.names import league_name, season_name
-from warehouse.reading import Connection
-from warehouse.what_if import WhatIf
+from warehouse.xg.evaluation import Evaluation
+from warehouse.xg.what_if import WhatIf
 
 # Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
 BLUE, ORANGE, GREEN, PINK, SKY = "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#56b4e9"

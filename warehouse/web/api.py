@@ -4,8 +4,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Path, Query
 
-from warehouse import queries
-from warehouse.reading import records, scalar
+from warehouse.connection import records, scalar
+from warehouse.query import filters as queries
 from warehouse.web.calculator import GRID_GOALS, Shots
 from warehouse.web.shooting import SHOTS, Chosen, Json, one_row, shooting
 from warehouse.web.site import Db, OurSite

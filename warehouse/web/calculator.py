@@ -6,13 +6,13 @@ import numpy as np
 from fastapi import HTTPException
 from pydantic import BaseModel, ConfigDict, Field
 
+from warehouse.connection import Connection, scalar
 from warehouse.errors import WarehouseError
 from warehouse.model import Floats, scorelines
 from warehouse.model.trees import flat_kinds
-from warehouse.model_store import ModelStore
 from warehouse.names import in_words
-from warehouse.reading import Connection, scalar
-from warehouse.what_if import USUAL_FOOT_SHOTS, USUAL_MINUTE, Precedents, WhatIf
+from warehouse.xg.store import ModelStore
+from warehouse.xg.what_if import USUAL_FOOT_SHOTS, USUAL_MINUTE, Precedents, WhatIf
 
 MAX_SHOTS = 200
 GRID_GOALS = 5

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from fastapi import Depends, HTTPException, Query
 
-from warehouse.reading import Connection, records
+from warehouse.connection import Connection, records
 
 Json = dict[str, Any]
 Category = Annotated[str, Query(pattern=r"^\w{0,40}$")]

@@ -8,10 +8,10 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
+from warehouse.connection import Connection, connect, published
 from warehouse.home import Home
-from warehouse.model_store import ModelStore
-from warehouse.reading import Connection, connect, published
 from warehouse.web.calculator import Calculator
+from warehouse.xg.store import ModelStore
 
 
 class Site:

@@ -8,13 +8,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from warehouse import schema
+from warehouse.build import schema
+from warehouse.build.load import SCORE_TABLES
+from warehouse.connection import Connection, literal, scalar
 from warehouse.home import staged
-from warehouse.load import SCORE_TABLES
 from warehouse.model import scorelines
-from warehouse.model_store import QUALITY_TABLES, Card, ModelStore
-from warehouse.reading import Connection, literal, scalar
-from warehouse.training import ATTEMPTS, PRODUCTION_COLUMNS, as_frame
+from warehouse.xg.store import QUALITY_TABLES, Card, ModelStore
+from warehouse.xg.training import ATTEMPTS, PRODUCTION_COLUMNS, as_frame
 
 if TYPE_CHECKING:
     from warehouse.model.production import FoldModels

@@ -7,11 +7,11 @@ from datetime import UTC, datetime
 import pandas as pd
 import pyarrow as pa
 
+from warehouse.connection import Connection, scalar
 from warehouse.errors import TooFewShotsError
 from warehouse.model import inputs, splits
-from warehouse.model_store import Card, ModelStore
 from warehouse.progress import Tracker
-from warehouse.reading import Connection, scalar
+from warehouse.xg.store import Card, ModelStore
 
 log = logging.getLogger(__name__)
 

@@ -6,11 +6,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from warehouse import schema
+from warehouse.build import schema
+from warehouse.connection import Connection, literal
 from warehouse.errors import WarehouseError
 from warehouse.home import Home, staged
 from warehouse.model import Floats, ratings
-from warehouse.reading import Connection, literal
 
 DAYS_AHEAD = 14
 SETTINGS = ratings.Settings()

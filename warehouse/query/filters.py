@@ -11,8 +11,8 @@ from datetime import date
 
 import duckdb
 
+from warehouse.connection import Connection, literal
 from warehouse.errors import WarehouseError
-from warehouse.reading import Connection, literal
 
 
 def run_readonly(db: Connection, query: str) -> Connection:

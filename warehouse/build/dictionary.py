@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from warehouse.reading import Connection
+from warehouse.connection import Connection
 
 FILE = Path(__file__).with_suffix(".toml")
 
@@ -33,8 +33,8 @@ def markdown(db: Connection) -> str:
         "# Data dictionary",
         "",
         "Everything here is in schema `main`, and the same text is in the file as DuckDB comments.",
-        "Schema `internal` is not for use. To change this page, edit `warehouse/dictionary.toml`",
-        "and run `python -m warehouse.dictionary > docs/dictionary.md`.",
+        "Schema `internal` is not for use. To change this page, edit `warehouse/build/dictionary.toml`",
+        "and run `python -m warehouse.build.dictionary > docs/dictionary.md`.",
     ]
     for name, entry in _entries()["relations"].items():
         lines += ["", f"## {name}", ""]
@@ -53,7 +53,7 @@ def markdown(db: Connection) -> str:
 if __name__ == "__main__":
     import duckdb
 
-    from warehouse.schema import create_all
+    from warehouse.build.schema import create_all
 
     with duckdb.connect() as empty:
         create_all(empty)

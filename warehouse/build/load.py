@@ -6,8 +6,8 @@ from typing import Protocol
 
 import pyarrow as pa
 
-from warehouse import schema
-from warehouse.reading import Connection
+from warehouse.build import schema
+from warehouse.connection import Connection
 
 _BY_MATCH = ("main.matches", "main.match_versions", "main.shots", "main.appearances")
 SCORE_TABLES = (

@@ -5,11 +5,13 @@ import hashlib
 import logging
 from datetime import date
 
-from warehouse import forecasting, schema, scoring, training
+from warehouse.build import schema
+from warehouse.connection import Connection
+from warehouse.forecasts import fixtures as forecasting
 from warehouse.home import Home
-from warehouse.model_store import Card, ModelStore, Selection
 from warehouse.progress import Tracker
-from warehouse.reading import Connection
+from warehouse.xg import scoring, training
+from warehouse.xg.store import Card, ModelStore, Selection
 
 log = logging.getLogger(__name__)
 

@@ -13,10 +13,10 @@ from typing import Any
 
 import duckdb
 
-from warehouse import dictionary
-from warehouse.reading import Connection, literal, scalar
+from warehouse.build import dictionary
+from warehouse.connection import Connection, literal, scalar
 
-SQL = Path(__file__).parents[1] / "sql"
+SQL = Path(__file__).parents[2] / "sql"
 _CREATE = re.compile(r"create or replace (table|view|macro) (\w+\.\w+)( as\b)?")
 
 

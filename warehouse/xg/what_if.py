@@ -11,11 +11,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from warehouse import schema
+from warehouse.build import schema
+from warehouse.connection import Connection
 from warehouse.model import Floats
 from warehouse.model.trees import predict_each
-from warehouse.model_store import Card, ModelStore
-from warehouse.reading import Connection
+from warehouse.xg.store import Card, ModelStore
 
 GIVEN = pa.schema(
     {

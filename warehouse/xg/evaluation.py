@@ -5,14 +5,14 @@ from typing import Any
 
 import pandas as pd
 
-from warehouse import training
+from warehouse.connection import Connection
 from warehouse.errors import TooFewShotsError
 from warehouse.model import Floats, ladder, metrics, splits
 from warehouse.model.logistic import Logistic, Separate
 from warehouse.model.network import Network
-from warehouse.model_store import Tables
 from warehouse.progress import Tracker
-from warehouse.reading import Connection
+from warehouse.xg import training
+from warehouse.xg.store import Tables
 
 
 @dataclass(frozen=True)

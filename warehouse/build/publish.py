@@ -13,8 +13,8 @@ import duckdb
 
 from warehouse.errors import BusyError, WarehouseError
 from warehouse.home import Home, staged
-from warehouse.reading import Connection, attach, records, scalar
-from warehouse.schema import SQL
+from warehouse.connection import Connection, attach, records, scalar
+from warehouse.build.schema import SQL
 
 log = logging.getLogger(__name__)
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from warehouse import schema
+from warehouse.build import schema
+from warehouse.connection import Connection, literal
 from warehouse.home import staged
-from warehouse.reading import Connection, literal
-from warehouse.spreadsheets import FORMULA_START
+from warehouse.query.spreadsheets import FORMULA_START
 
 
 def export(db: Connection, folder: Path, form: str) -> Iterator[Path]:

@@ -1,0 +1,1 @@
+"""Ratings and forecasts, against the database."""

@@ -1,0 +1,1 @@
+"""Getting rows out: filters, ad hoc SQL and exports."""

@@ -1,0 +1,1 @@
+"""Fitting, storing, scoring and evaluating xG, against the database."""
