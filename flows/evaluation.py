@@ -8,9 +8,9 @@ from flows.runs.failures import RunError
 from flows.runs.locks import only_one
 from flows.runs.run import recorded
 from warehouse import connect
+from warehouse.connection import scalar
 from warehouse.home import Home
 from warehouse.report.page import write_report
-from warehouse.xg import selection as modelling
 from warehouse.xg.evaluation import evaluate
 from warehouse.xg.store import ModelStore
 
@@ -18,15 +18,16 @@ from warehouse.xg.store import ModelStore
 def evaluate_home(options: Options, split: str) -> Path:
     home = Home(options.home)
     store = ModelStore(home)
-    if not (card := store.current()):
-        raise RunError("There is no xG model to evaluate yet. Run `shotbase model` first.")
     with only_one(home, "evaluation"), connect(home.path) as db:
+        if not (model_id := scalar(db, "select model_id from freshness")):
+            raise RunError("There is no xG model to evaluate yet. Run `shotbase model` first.")
+        card = store.card(model_id)
         found = evaluate(db, split, console.track)
         store.save_evaluation(card.model_id, found.split.name, found.files())
         report = write_report(db, home, card, found, console.track)
     try:
         with recorded(options, "evaluate") as run:
-            run.publish(lambda draft: modelling.write_results(draft, home, None))
+            run.publish()
     except RunError as error:
         raise RunError(f"{error}\nThe report is {report}. The next run has its tables.") from None
     return report

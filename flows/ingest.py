@@ -30,7 +30,7 @@ _TRY_THE_MIRROR = (
 )
 
 
-@flow(name="shotbase-ingest", persist_result=False)
+@flow(name="shotbase-ingest", persist_result=False, retries=0)
 def ingest(options: Options, publish: bool = True) -> None:
     """Fetch what is missing or changed, and load it into the warehouse."""
     with reported(options, "ingest") as run:
@@ -80,7 +80,7 @@ def _use_understat(run: Run, journal: Journal) -> None:
             record.matches_fetched += fetched.matches
             record.source_answered_at = fetched.answered_at
             run.problems += fetched.problems
-    _warn_of(fetched.novelties, "Understat sent")
+    run.warn_of_oddities(fetched.novelties, "Understat sent")
     log.info("Fetched %d league lists and %s matches.", fetched.lists, f"{fetched.matches:,}")
 
 
@@ -97,7 +97,7 @@ def _use_mirror(run: Run, journal: Journal) -> None:
             run.record.requests += downloader.requests
             run.record.matches_fetched += source.matches
             run.problems += source.problems
-    _warn_of(source.novelties, "The mirror has")
+    run.warn_of_oddities(source.novelties, "The mirror has")
     lacking = defaultdict(list)
     for league in dict(keys):
         if seasons := [s for name, s in keys if name == league and source.lacks(league, s)]:
@@ -112,27 +112,22 @@ def _use_mirror(run: Run, journal: Journal) -> None:
         log.info("The mirror has nothing to add.")
 
 
-def _warn_of(novelties: set[str], sender: str) -> None:
-    for novelty in sorted(novelties):
-        log.warning("%s a new %s. The shots are loaded.", sender, novelty)
-
-
-@task(cache_policy=NO_CACHE, persist_result=False)
+@task(cache_policy=NO_CACHE, persist_result=False, retries=0)
 def read_lists(scraper: SiteScraper, ignore_robots: bool) -> None:
     scraper.read_lists(ignore_robots, console.track)
 
 
 # A task per league, because Prefect spends as long on one task as we do on a hundred matches.
-@task(cache_policy=NO_CACHE, persist_result=False, task_run_name="fetch {league}")
+@task(cache_policy=NO_CACHE, persist_result=False, retries=0, task_run_name="fetch {league}")
 def fetch_matches(scraper: SiteScraper, league: str, step: Callable[[], None]) -> None:
     scraper.fetch_matches(league, step)
 
 
-@task(cache_policy=NO_CACHE, persist_result=False, task_run_name="download {league}")
+@task(cache_policy=NO_CACHE, persist_result=False, retries=0, task_run_name="download {league}")
 def download_league(source: mirror.Mirror, league: str, seasons: list[int]) -> None:
     source.load(league, seasons, console.track)
 
 
-@task(cache_policy=NO_CACHE, persist_result=False)
+@task(cache_policy=NO_CACHE, persist_result=False, retries=0)
 def load_and_publish(run: Run) -> None:
     run.publish()

@@ -9,7 +9,7 @@ from flows.options import Options
 from flows.runs.reporting import reported
 
 
-@flow(name="shotbase-run", persist_result=False)
+@flow(name="shotbase-run", persist_result=False, retries=0)
 def nightly(options: Options) -> None:
     """Ingest, then model. There is one publish, so readers never see shots that wait for xG."""
     end_with_scheduler()

@@ -1,11 +1,19 @@
 import os
+import runpy
 import shutil
 from datetime import date
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from flows.hosting.api import set_quiet_defaults
+
+GUARD = Path(__file__).with_name("guard")
+runpy.run_path(str(GUARD / "sitecustomize.py"))
+os.environ["PYTHONPATH"] = str(GUARD)
+for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+    del os.environ[name]  # a proxy on this machine would lead past the guard
 
 set_quiet_defaults()
 # Read when Prefect is first imported, so that no profile of the user's applies.

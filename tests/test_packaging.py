@@ -54,6 +54,8 @@ def test_the_demo_and_its_pages(home, tmp_path, request, source):
 
 
 def test_a_scheduled_run_fires_and_dies_with_its_scheduler(home, site, from_wheel, tmp_path):
+    (tmp_path / "flows").mkdir()
+    (tmp_path / "flows/__init__.py").write_text("raise ImportError('the wrong flows')")
     quick = {
         "PREFECT_RUNNER_POLL_FREQUENCY": "1",
         "PREFECT_SERVER_SERVICES_SCHEDULER_LOOP_SECONDS": "5",
@@ -84,14 +86,20 @@ def test_a_scheduled_run_fires_and_dies_with_its_scheduler(home, site, from_whee
             assert value(home, "select sum(complete) from coverage") == 20
             assert "complete" in search("artifacts")[0]["data"]
 
-            reached, release = site.stall_at(2021)  # that season's list
             (deployment,) = search("deployments")
-            requests.post(
+            fire = partial(
+                requests.post,
                 f"{ui}/api/deployments/{deployment['id']}/create_flow_run",
                 json={},
                 auth=tuple(password.split(":")),
                 timeout=60,
             )
+            site.fault = lambda path, payload: (403, b"Not today")
+            fire()
+            assert "Not today" in next(line for line in schedule.stderr if "Failed" in line)
+
+            reached, release = site.stall_at(2021)  # that season's list
+            fire()
             assert reached.wait(180)
             children = psutil.Process(schedule.pid).children(recursive=True)
         finally:

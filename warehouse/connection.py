@@ -1,20 +1,27 @@
 """Read-only connections, which never block a run and always open the latest publish."""
 
+import atexit
 import os
 import re
+import shutil
+import tempfile
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import duckdb
 
-from warehouse.errors import BusyError, WarehouseError
-from warehouse.home import Home
+from warehouse.errors import BusyError, DamagedError, WarehouseError
+from warehouse.home import HOW_TO_FILL, Home
 
 if TYPE_CHECKING:
     from sqlalchemy import Engine
 
 Connection = duckdb.DuckDBPyConnection
 HomePath = str | os.PathLike[str] | None
+
+_IN_USE = "Could not set lock|file handle conflict|already attached|different configuration"
+_DAMAGE = "not a valid DuckDB|[Cc]orrupt|Could not read enough bytes|replaying WAL|WAL does not"
 
 
 def literal(value: object) -> str:
@@ -24,27 +31,45 @@ def literal(value: object) -> str:
 
 def attach(connection: Any, file: Path) -> None:
     """Opening by path would give this process the old file for as long as any connection lived."""
+    # By default DuckDB spills to ./.tmp, and lets even a locked-down query read that folder.
+    connection.execute(f"set temp_directory = {literal(_spill_folder() / os.urandom(8).hex())}")
     try:
         connection.execute(f"attach {literal(file)} as shotbase (read_only)")
     except duckdb.Error as error:
-        if "Could not set lock" not in str(error):
-            raise WarehouseError(
-                f"{file} cannot be opened ({error}). `shotbase rebuild` remakes it."
-            ) from None
-        holder = re.search(r"held in (.*?\(PID \d+\))", str(error))
-        raise BusyError(
-            f"{holder[1] if holder else 'Another program'} has {file} open for writing. "
-            "Close that connection, or open it read-only."
-        ) from None
+        raise open_error(file, error) from None
     connection.execute("use shotbase")
+
+
+@cache
+def _spill_folder() -> Path:
+    folder = tempfile.mkdtemp(prefix="shotbase-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Path(folder)
+
+
+def is_damage(error: duckdb.Error) -> bool:
+    """Only what is known to be damage, so that a healthy file is never set aside."""
+    return bool(re.search(_DAMAGE, str(error)))
+
+
+def open_error(file: Path, error: duckdb.Error) -> WarehouseError:
+    if re.search(_IN_USE, str(error)):
+        holder = re.search(r"held in (.*?\(PID \d+\))", str(error))
+        return BusyError(
+            f"{holder[1] if holder else 'Another connection'} has {file} open for writing. "
+            "Close that connection, or open it read-only."
+        )
+    if is_damage(error):
+        return DamagedError(file, error)
+    return WarehouseError(f"{file} cannot be opened: {error}")
 
 
 def published(home: HomePath) -> Path:
     file = Home(home).database
     if not file.exists():
         raise WarehouseError(
-            f"There is no warehouse in {file.parent} yet. Fill it with `shotbase run --source "
-            "mirror` or `shotbase import PATH`, or look around with `shotbase demo`."
+            f"There is no warehouse in {file.parent} yet. {HOW_TO_FILL}, or look around with "
+            "`shotbase demo`."
         )
     return file
 

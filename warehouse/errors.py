@@ -11,3 +11,15 @@ class BusyError(WarehouseError):
 
 class TooFewShotsError(WarehouseError):
     """There is not enough data to fit on."""
+
+
+class DamagedError(WarehouseError):
+    """The DuckDB file is not as DuckDB wrote it."""
+
+    def __init__(self, file: object, cause: object) -> None:
+        self.cause = str(cause).splitlines()[0]
+        super().__init__(f"{file} is damaged ({self.cause}). `shotbase rebuild` remakes it.")
+
+
+class UnusableModelError(WarehouseError):
+    """A saved model is missing, damaged, or no longer fits the features."""

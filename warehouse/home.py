@@ -1,22 +1,30 @@
-"""The folder that holds everything Shotbase stores."""
+"""The home: the one folder that holds everything Shotbase stores."""
 
 import json
 import os
-import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
 
 from warehouse.errors import WarehouseError
+from warehouse.files import write_text
 
 FORMAT = 2
+HOW_TO_FILL = "Fill it with `shotbase run --source mirror` or `shotbase import PATH`"
+
+_SIGNS_OF_A_BACKUP = (
+    "shotbase.duckdb",
+    "archive/*/*_20[0-9][0-9]/*_*.json.gz",
+    "archive/*/*_20[0-9][0-9]/shots_*.parquet",
+    "forecasts/20[0-9][0-9]-*_[0-9]*.parquet",
+    "models/20[0-9][0-9]-*/card.json",
+)
 
 
 class Home:
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
         self.path = Path(path or default_path()).expanduser().absolute()
         self.database = self.path / "shotbase.duckdb"
+        self.receipt = self.path / "published.json"
         self.archive = self.path / "archive"
         self.journal = self.path / "journal.json"
         self.models = self.path / "models"
@@ -35,7 +43,8 @@ class Home:
             is_newer = facts["format"] > FORMAT
         except (ValueError, KeyError, TypeError):
             raise WarehouseError(
-                f'{self._marker} is damaged. For real data it should read {{"format": {FORMAT}}}.'
+                f"{self._marker} is damaged, or is not Shotbase's. In a home for real data it "
+                f'should read {{"format": {FORMAT}}}.'
             ) from None
         if is_newer:
             raise WarehouseError(
@@ -46,45 +55,59 @@ class Home:
 
     @property
     def exists(self) -> bool:
-        return bool(self._facts)
+        """It is a home, or a backup of one that lacks home.json."""
+        return bool(self._facts) or any(any(self.path.glob(sign)) for sign in _SIGNS_OF_A_BACKUP)
 
     @property
     def is_simulated(self) -> bool:
         return "simulated_today" in self._facts
 
+    @property
+    def has_results(self) -> bool:
+        """The model flow has run here, so every publish keeps xG and forecasts up to date."""
+        return any(self.models.glob("*")) or any(self.forecasts.glob("*.parquet"))
+
     def today(self, given: date | None = None) -> date:
-        """The one place where the date is read. In a simulated home it stands still."""
+        """The day that a run acts on. In a simulated home it stands still."""
         if self.is_simulated and not given:
             return date.fromisoformat(str(self._facts["simulated_today"]))
         return given or date.today()
 
     def create(self, simulated_today: date | None = None) -> None:
-        """Start a home, or check that this one is for the same kind of data."""
+        """Make it ready for writing, and check that it is for this kind of data."""
         if self.exists and self.is_simulated != bool(simulated_today):
             held = "simulated" if self.is_simulated else "real"
             raise WarehouseError(
                 f"{self.path} is for {held} data, and real and simulated data never mix. "
                 "Choose another --home."
             )
-        if self.exists:
-            self.upgrade()
-        else:
-            if simulated_today and self.archive.exists():
-                raise WarehouseError(f"{self.path} already has an archive. Choose another --home.")
-            self._facts = {"format": FORMAT}
-            if simulated_today:
-                self._facts["simulated_today"] = simulated_today.isoformat()
-            self._write_marker()
+        if simulated_today and not self._facts:
+            self.prepare({"simulated_today": simulated_today.isoformat()})
+        self.prepare()
 
-    def upgrade(self) -> None:
-        """Format 2 only adds kinds of files. The mark keeps 0.1.0, which would miss them, out."""
-        if self._facts["format"] != FORMAT:
-            self._facts["format"] = FORMAT
-            self._write_marker()
+    def prepare(self, facts: dict[str, object] | None = None) -> None:
+        """Make it ready for writing: start it, adopt a backup, or bring its format up to date."""
+        if "?" in str(self.database.resolve()):
+            raise WarehouseError(
+                f"DuckDB cannot write in {self.path}, because the path has a question mark. "
+                "Choose another --home."
+            )
+        if not self.exists and (theirs := self._other_files()):
+            raise WarehouseError(
+                f"{self.path} is not a Shotbase home, and already holds {theirs[0]}. Choose a new "
+                f"or empty folder, such as --home {self.path / 'shotbase'}"
+            )
+        # Format 2 only adds kinds of files. The number keeps out 0.1.0, which would miss them.
+        if self._facts.get("format") != FORMAT:
+            self._facts |= {"format": FORMAT} | (facts or {})
+            write_text(self._marker, json.dumps(self._facts))
 
-    def _write_marker(self) -> None:
-        with staged(self._marker) as draft:
-            draft.write_text(json.dumps(self._facts))
+    def _other_files(self) -> list[str]:
+        return sorted(
+            path.name
+            for path in self.path.glob("[!.]*")
+            if path.name not in ("demo", "lost+found") or not path.is_dir()
+        )
 
 
 def default_path() -> Path:
@@ -93,35 +116,3 @@ def default_path() -> Path:
     from platformdirs import user_data_path  # the reading commands start faster without it
 
     return user_data_path("shotbase")
-
-
-@contextmanager
-def staged(target: Path) -> Iterator[Path]:
-    """A path at which to make a file or folder, which then takes the target's place whole."""
-    draft = target.with_name(f".{target.name}.part")
-    target.parent.mkdir(parents=True, exist_ok=True)
-    _remove(draft)
-    try:
-        yield draft
-        for path in [draft, *draft.rglob("*")]:
-            sync(path)
-        if target.is_dir():
-            shutil.rmtree(target)
-        draft.replace(target)
-    finally:
-        _remove(draft)
-
-
-def sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
-
-
-def _remove(path: Path) -> None:
-    if path.is_dir():
-        shutil.rmtree(path)
-    else:
-        path.unlink(missing_ok=True)

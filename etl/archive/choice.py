@@ -1,7 +1,8 @@
 """Which version of each list and match the warehouse holds, by the rules in docs/importing.md."""
 
-from collections.abc import Callable
-from datetime import datetime
+from collections import defaultdict
+from collections.abc import Callable, Collection
+from datetime import datetime, timedelta
 from functools import partial
 
 from etl.archive.joins import join, join_imported_parts
@@ -10,6 +11,11 @@ from etl.archive.store import Archive, UnusableFileError
 from etl.archive.versions import ListVersion, MatchVersion, Version
 from etl.understat.fixtures import Fixture
 from etl.understat.scope import LeagueSeason
+
+MAX_LOST_FIXTURES = 10
+"""A list may lose an annulled match or two. One that loses more than a round is cut short."""
+_LONGEST_DELAY = timedelta(days=7)
+"""Between a match and its result at the source."""
 
 
 def latest_fetched(versions: list[ListVersion]) -> ListVersion | None:
@@ -22,20 +28,44 @@ def _fetch_time(version: Version) -> datetime:
 
 
 def chosen_list_version(archive: Archive, key: LeagueSeason) -> ListVersion | None:
-    """The list with most results. The source's latest wins a tie with an import."""
+    """The source's latest, unless an imported one has more results that are too new for it."""
     while versions := archive.lists.get(key):
         latest = latest_fetched(versions)
-        rivals = [v for v in versions if v is latest or not v.stamp.fetched_at]
-        most = max(version.results for version in rivals)
+        rivals = [version for version in versions if not version.stamp.fetched_at]
         try:
-            if latest and latest.results == most:
+            if latest:
                 archive.read_list(latest)
-                return latest
+                rivals = [version for version in rivals if _is_ahead(archive, version, latest)]
+            most = max((version.results for version in rivals), default=0)
             tied = (version for version in rivals if version.results == most)
-            return max(tied, key=partial(_list_rank, archive))
+            return max(tied, key=partial(_list_rank, archive), default=latest)
         except UnusableFileError:
             continue
     return None
+
+
+def _is_ahead(archive: Archive, imported: ListVersion, fetched: ListVersion) -> bool:
+    played = [(f, _arrival(archive, imported)) for f in archive.read_list(imported) if f.is_played]
+    return imported.results - len(_taken_back(archive, fetched, played)) > fetched.results
+
+
+def _taken_back(
+    archive: Archive, fetched: ListVersion, played: list[tuple[Fixture, datetime]]
+) -> set[int]:
+    """Of these results, each with the time it came here, those that a newer list does not have.
+
+    A list that lacks many has fallen behind, and takes none back.
+    """
+    if not (day := fetched.stamp.fetched_on):
+        return set()
+    listed = {fixture.match_id: fixture.is_played for fixture in archive.read_list(fetched)}
+    ids = {
+        fixture.match_id
+        for fixture, arrival in played
+        if not listed.get(fixture.match_id, not fetched.is_whole)
+        and day >= fixture.match_date + (arrival > _fetch_time(fetched)) * _LONGEST_DELAY
+    }
+    return ids if len(ids) <= MAX_LOST_FIXTURES else set()
 
 
 def chosen_list(archive: Archive, key: LeagueSeason) -> list[Fixture]:
@@ -99,7 +129,7 @@ def _choose_among(
     return best(pool)
 
 
-def _arrival(archive: Archive, version: MatchVersion) -> datetime:
+def _arrival(archive: Archive, version: Version) -> datetime:
     record = archive.import_of.get(version.file)
     return record.imported_at if record else _fetch_time(version)
 
@@ -126,10 +156,24 @@ def all_listed(archive: Archive) -> dict[int, Fixture]:
     return {fixture.match_id: fixture for key in keys for fixture in chosen_list(archive, key)}
 
 
-def choose_all(archive: Archive) -> dict[int, Choice]:
+def choose_all(archive: Archive, given_up: Collection[str] = ()) -> dict[int, Choice]:
+    """`given_up` has the `listing_key` of each match that the source would not give."""
     listed = all_listed(archive)
-    return {
+    choices = {
         match_id: choice
         for match_id in sorted(listed.keys() | archive.matches.keys())
         if (choice := choose(archive, match_id, listed.get(match_id)))
     }
+    unlisted = defaultdict(list)
+    for match_id, (fixture, version, *_) in choices.items():
+        if version and not (match_id in listed and listed[match_id].is_played):
+            unlisted[fixture.league, fixture.season].append((fixture, _arrival(archive, version)))
+        elif not version and fixture.listing_key in given_up:
+            choices[match_id] = without_shots(fixture, is_given_up=True)
+    for key, played in unlisted.items():
+        chosen = chosen_list_version(archive, key)
+        for match_id in _taken_back(archive, chosen, played) if chosen else ():
+            del choices[match_id]
+            if match_id in listed:
+                choices[match_id] = without_shots(listed[match_id])
+    return choices

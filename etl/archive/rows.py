@@ -3,14 +3,14 @@
 import re
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import asdict
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from etl.archive.choice import choose_all
+from etl.archive.choice import choose_all, chosen_list_version
 from etl.archive.joins import read_joined
 from etl.archive.store import Archive
 from etl.archive.versions import JOIN, MatchVersion
@@ -140,11 +140,9 @@ def _read_parts(archive: Archive, versions: Iterable[MatchVersion]) -> Iterator[
 class Rows:
     """What the archive holds now, as the warehouse loads it."""
 
-    def __init__(self, archive: Archive) -> None:
+    def __init__(self, archive: Archive, given_up: Collection[str]) -> None:
         self._archive = archive
-        self._choices = choose_all(archive)
-        self.files = set(archive.files) | {c.held.file for c in self._choices.values() if c.version}
-        self.listed_seasons = [key for key, versions in archive.lists.items() if versions]
+        self._choices = choose_all(archive, given_up)
 
     def matches(self) -> pa.Table:
         """Every fixture, with the archive file of its shots."""
@@ -172,7 +170,14 @@ class Rows:
             for club in shipped_clubs()
             for name in (club.name, *club.other_names)
         ]
-        tables = {"club_names": names, "league_rules": [*map(asdict, shipped_rules())]}
+        chosen = (chosen_list_version(self._archive, key) for key in sorted(self._archive.lists))
+        lists = [
+            {"league": v.stamp.league, "season": v.stamp.season}
+            | {"archive_file": v.file, "results": v.results}
+            for v in filter(None, chosen)
+        ]
+        rules = [*map(asdict, shipped_rules())]
+        tables = {"club_names": names, "league_rules": rules, "list_versions": lists}
         return {name: pa.Table.from_pylist(rows) for name, rows in tables.items()}
 
     def batches(self, match_ids: Iterable[int]) -> Iterator[Batch]:

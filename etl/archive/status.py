@@ -12,6 +12,7 @@ XG_TOLERANCE = 0.003
 # One real match in two thousand has fewer.
 FEWEST_USUAL_SHOTS = 8
 _NO_DATA = "the source lists a score but has no shots: awarded, or never recorded"
+_GIVEN_UP = "the source kept sending it empty, or as another match; --recheck asks again"
 
 
 class Status(StrEnum):
@@ -48,11 +49,13 @@ class Choice(NamedTuple):
         return self.version
 
 
-def without_shots(listed: Fixture) -> Choice:
+def without_shots(listed: Fixture, is_given_up: bool = False) -> Choice:
     if not listed.is_played:
         return Choice(listed, None, Status.NOT_PLAYED)
     if listed.is_placeholder:
         return Choice(listed, None, Status.NO_SHOTS, _NO_DATA)
+    if is_given_up:
+        return Choice(listed, None, Status.NO_SHOTS, _GIVEN_UP)
     return Choice(listed, None, Status.NOT_FETCHED, "its shots have not been fetched or imported")
 
 
@@ -78,7 +81,7 @@ def judge(shot_ids: ShotIds, fixture: Fixture, version: MatchVersion) -> Choice:
         status, note = Status.XG_MISMATCH, "Understat gives every shot an xG of 0"
     if status is Status.COMPLETE and held.is_doubled:
         status, note = Status.DOUBLED, "rows were listed twice, and each is counted once"
-    return Choice(fixture, version, status, note)
+    return Choice(fixture, version, status, "; ".join(filter(None, (note, held.oddities))) or None)
 
 
 def _looks_partial(shot_ids: ShotIds, version: MatchVersion) -> str | None:

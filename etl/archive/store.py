@@ -22,7 +22,7 @@ from etl.archive.imports import IMPORTED, ImportRecord
 from etl.archive.versions import ListVersion, MatchVersion, Version, list_version, match_version
 from etl.errors import BadPayloadError, EtlError
 from etl.files import sync, write_atomically
-from etl.understat.fixtures import Fixture, listed_fixtures
+from etl.understat.fixtures import Fixture, read_list
 from etl.understat.payloads import Match, parse
 from etl.understat.scope import LeagueSeason
 from etl.understat.shot_ids import ShotIds
@@ -99,8 +99,8 @@ class Archive:
                 return [match_version(file, stamp, stamp.match_id or 0, match["payload"])]
             league = self._parsed(file, LEAGUE_FILE)
             stamp = league["shotbase"]
-            fixtures = listed_fixtures(league["payload"], stamp.league, stamp.season)
-            return [list_version(file, stamp, fixtures)]
+            listed = read_list(league["payload"], stamp.league, stamp.season)
+            return [list_version(file, stamp, listed)]
         except BadPayloadError as error:
             raise self._refuse(file, error) from None
 
@@ -180,7 +180,7 @@ class Archive:
     def read_list(self, version: ListVersion) -> list[Fixture]:
         if version.file not in self._fixtures:
             payload, stamp = self._parsed(version.file, LEAGUE_FILE)["payload"], version.stamp
-            self._fixtures[version.file] = listed_fixtures(payload, stamp.league, stamp.season)
+            self._fixtures[version.file] = read_list(payload, stamp.league, stamp.season).fixtures
         return self._fixtures[version.file]
 
     @property
@@ -231,9 +231,10 @@ class Archive:
             if used > MAX_REJECTED_BYTES or count >= MAX_REJECTED_FILES:
                 path.unlink()
 
-    def fingerprint(self) -> str:
+    def fingerprint(self, given_up: set[str]) -> str:
         """Changes whenever the choice of versions may."""
         parts = [*sorted(self.files), *(str(record.import_id) for record in self.imports)]
+        parts += sorted(given_up)
         return hashlib.sha256("\n".join(parts).encode()).hexdigest()
 
     def _sync(self) -> None:

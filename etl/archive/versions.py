@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from etl.archive.envelope import Stamp
-from etl.understat.fixtures import Fixture, implied_fixture
+from etl.understat.fixtures import Fixture, FixtureList, implied_fixture
 from etl.understat.payloads import Match
 from etl.understat.tally import Tally, tally
 
@@ -17,6 +17,8 @@ class ListVersion:
     stamp: Stamp
     fixtures: int
     results: int
+    is_whole: bool
+    """No fixture had to be left out."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,8 +38,9 @@ class MatchVersion:
 Version = ListVersion | MatchVersion
 
 
-def list_version(file: str, stamp: Stamp, fixtures: list[Fixture]) -> ListVersion:
-    return ListVersion(file, stamp, len(fixtures), sum(f.is_played for f in fixtures))
+def list_version(file: str, stamp: Stamp, listed: FixtureList) -> ListVersion:
+    results = sum(fixture.is_played for fixture in listed.fixtures)
+    return ListVersion(file, stamp, len(listed.fixtures), results, listed.is_whole)
 
 
 def match_version(file: str, stamp: Stamp, match_id: int, match: Match) -> MatchVersion:

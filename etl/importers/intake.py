@@ -17,7 +17,7 @@ from etl.importers.placing import Hint, Known, UnplacedError
 from etl.importers.reader import read_file
 from etl.importers.sealing import seal_matches
 from etl.progress import Tracker
-from etl.understat.fixtures import listed_fixtures
+from etl.understat.fixtures import read_list
 
 
 @dataclass
@@ -102,9 +102,10 @@ class Intake:
         lists = []
         for listed in found.lists:
             key = self._known.place_list(listed, self._given, named)
-            stamp, fixtures = listed.stamp or Stamp(*key), listed_fixtures(listed.parsed, *key)
+            stamp, read = listed.stamp or Stamp(*key), read_list(listed.parsed, *key)
             file = envelope.file_name(stamp, listed.payload, IMPORTED)
-            lists.append((list_version(file, stamp, fixtures), listed.payload, fixtures))
+            lists.append((list_version(file, stamp, read), listed.payload, read.fixtures))
+            found.novelties.update(read.oddities)
         leagues = self._known.place_matches(found.matches, self._given, named)
         for match in found.matches:
             self._archive.shot_ids.refuse_clash(match.match_id, match.tally.id_runs)

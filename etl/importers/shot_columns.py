@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Annotated, Any, get_args, get_type_hints
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from pydantic import FailFast, TypeAdapter, ValidationError
@@ -16,7 +17,8 @@ from etl.importers import cells
 from etl.importers.dates import date_reader
 from etl.importers.found import RefusedError, real_league
 from etl.importers.tables import MISSING, Table, fold
-from etl.understat.payloads import LAST_ACTIONS, MATCH_FIELDS, SHOT_FIELDS, Shot
+from etl.understat.mending import OFF_PITCH
+from etl.understat.payloads import MATCH_FIELDS, SHOT_FIELDS, USUAL_VALUES, Shot
 
 _FIELD_BY_NAME = {fold(field): field for field in (*SHOT_FIELDS, "league")} | {
     "shotid": "id",
@@ -28,12 +30,9 @@ _FIELD_BY_NAME = {fold(field): field for field in (*SHOT_FIELDS, "league")} | {
 }
 _RULES = get_type_hints(Shot, include_extras=True)
 _SPELLINGS = {
-    field: {fold(word): word for word in get_args(_RULES[field])}
-    for field in ("result", "situation", "shotType")
-} | {
-    "lastAction": {fold(word): word for word in LAST_ACTIONS},
-    "h_a": {"h": "h", "a": "a", "home": "h", "away": "a"},
-}
+    field: {fold(word): word for word in words}
+    for field, words in (USUAL_VALUES | {"result": frozenset(get_args(_RULES["result"]))}).items()
+} | {"h_a": {"h": "h", "a": "a", "home": "h", "away": "a"}}
 
 
 def shot_likeness(names: Iterable[str]) -> int:
@@ -45,6 +44,7 @@ def shot_likeness(names: Iterable[str]) -> int:
 class ShotColumns:
     def __init__(self, table: Table) -> None:
         self.table = replace(table, columns=list(table.columns))
+        self.oddities: set[str] = set()
         candidates = defaultdict(list)
         for place, name in enumerate(table.names):
             if field := _FIELD_BY_NAME.get(fold(name)):
@@ -79,6 +79,8 @@ class ShotColumns:
             return self.table.convert(self.places[field], _league, pa.string())
         kind = SCHEMA.field(field).type
         values = self._typed(field, pa.int64() if pa.types.is_integer(kind) else kind)
+        if field in ("X", "Y"):
+            values = self._onto_the_pitch(field, values)
         # A number's rule is a range, so the two ends speak for the rest.
         is_number = pa.types.is_integer(kind) or pa.types.is_floating(kind)
         ends = [*pc.min_max(values).as_py().values()] if is_number else None
@@ -87,6 +89,17 @@ class ShotColumns:
         except ValidationError:
             raise self._first_broken(field, values) from None
         return values.cast(kind)
+
+    def _onto_the_pitch(self, field: str, values: pa.Array) -> pa.Array:
+        """A few positions just over a line are moved onto it. Many are a sign of another scale."""
+        numbers = values.to_numpy()
+        beyond = np.abs(numbers - numbers.clip(0, 1))
+        if not (
+            0 < beyond.max() <= OFF_PITCH and (odd := (beyond > 0).sum()) <= 1 + len(beyond) / 100
+        ):
+            return values
+        self.oddities.add(f"{odd} of the {field} values just off the pitch, read as on its line")
+        return pa.array(numbers.clip(0, 1))
 
     def _first_broken(self, field: str, values: pa.Array) -> RefusedError:
         try:
@@ -143,4 +156,6 @@ def _league(text: str) -> str | None:
 def _as_spelled(field: str, text: str) -> str:
     if field == "lastAction" and text in MISSING:
         return "None"  # pandas reads the source's `None` as a missing value, and saves a blank
+    if text in MISSING and field in USUAL_VALUES:
+        return "Unknown"
     return _SPELLINGS[field].get(fold(text), text)

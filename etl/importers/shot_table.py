@@ -12,9 +12,10 @@ from etl.importers.found import Found, FoundMatch, RefusedError
 from etl.importers.shot_columns import ShotColumns
 from etl.importers.tables import MISSING, Table
 from etl.understat.fixtures import refuse_date_outside
-from etl.understat.payloads import LAST_ACTIONS, SHOT_FIELDS
+from etl.understat.payloads import SHOT_FIELDS, USUAL_VALUES, new_values
 
 _FEWEST_TO_JUDGE = 20
+_USUAL_SHARE = 0.9
 
 
 def read_shots(table: Table, season: int | None = None) -> Found:
@@ -41,8 +42,9 @@ def read_shots(table: Table, season: int | None = None) -> Found:
         except BadPayloadError as error:
             row = shots["match_id"].index(match_id).as_py()
             raise columns.refusal(row, "match_id", f"match {match_id}: {error}") from None
-    actions = set(shots["lastAction"].unique().to_pylist())
-    found.novelties = {f"last action {new!r}" for new in actions - LAST_ACTIONS}
+    found.novelties = columns.oddities.union(
+        *(new_values(field, set(shots[field].unique().to_pylist())) for field in USUAL_VALUES)
+    )
     return found
 
 
@@ -92,14 +94,22 @@ def _distinct_rows(columns: ShotColumns, shots: pa.Table) -> pa.Array:
 
 def _refuse_if_cut(columns: ShotColumns) -> None:
     table = columns.table
-    if table.ends_abruptly and columns.places["lastAction"] == len(table.names) - 1:
-        value = str(table.columns[-1][-1].as_py()).strip()
-        if value not in LAST_ACTIONS and any(known.startswith(value) for known in LAST_ACTIONS):
-            raise columns.refusal(-1, "lastAction", f"the file is cut off at {value!r}")
+    for field, usual in USUAL_VALUES.items():
+        if table.ends_abruptly and columns.places[field] == len(table.names) - 1:
+            value = str(table.columns[-1][-1].as_py()).strip()
+            if value not in usual and any(known.startswith(value) for known in usual):
+                raise columns.refusal(-1, field, f"the file is cut off at {value!r}")
 
 
 def _refuse_if_altered(columns: ShotColumns, shots: pa.Table) -> None:
     """Changes that leave every value valid by itself. They only show over a number of rows."""
+    for field in ("situation", "shotType"):
+        is_usual = pc.is_in(shots[field], pa.array(USUAL_VALUES[field], pa.string()))
+        if pc.sum(is_usual).as_py() < len(shots) * _USUAL_SHARE:
+            row, usual = is_usual.index(False).as_py(), ", ".join(sorted(USUAL_VALUES[field]))
+            raise columns.refusal(
+                row, field, f"{shots[field][row].as_py()!r} is not one of {usual}"
+            )
     attempts = shots["X"].filter(pc.not_equal(shots["result"], "OwnGoal")).to_numpy()
     if len(attempts) < _FEWEST_TO_JUDGE:
         return

@@ -9,6 +9,9 @@ from pydantic import TypeAdapter, ValidationError
 from etl.files import write_atomically
 from etl.understat.fixtures import Fixture
 
+LATER_DAYS = 3
+"""On how many later days a faulty match is asked for again."""
+
 
 @dataclass
 class Journal:
@@ -30,11 +33,11 @@ class Journal:
         write_atomically(path, TypeAdapter(Journal).dump_json(self))
 
     def note_refusal(self, fixture: Fixture, today: date) -> None:
-        self.refused.setdefault(_as_listed(fixture), set()).add(today)
+        self.refused.setdefault(fixture.listing_key, set()).add(today)
+
+    def given_up(self) -> set[str]:
+        """The matches that are no longer asked for, each as its `listing_key`."""
+        return {key for key, days in self.refused.items() if len(days) > LATER_DAYS}
 
     def refusals(self, fixture: Fixture) -> set[date]:
-        return self.refused.get(_as_listed(fixture), set())
-
-
-def _as_listed(fixture: Fixture) -> str:
-    return f"{fixture.match_id} {fixture.listed_result}"
+        return self.refused.get(fixture.listing_key, set())

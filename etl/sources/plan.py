@@ -6,13 +6,12 @@ from datetime import date, timedelta
 from etl.archive.choice import choose, chosen_list
 from etl.archive.status import Status
 from etl.archive.store import Archive
-from etl.sources.journal import Journal
+from etl.sources.journal import LATER_DAYS, Journal
 from etl.understat.fixtures import Fixture
 from etl.understat.scope import LeagueSeason, label
 
 SETTLED_AFTER = timedelta(days=30)
 SETTLED_LIST_EVERY = timedelta(days=7)
-LATER_DAYS = 3
 OVERDUE_AFTER = timedelta(days=7)
 OVERDUE_FIXTURES = 15
 """More than a round, so that one postponed weekend is no alarm."""

@@ -7,7 +7,7 @@ from datetime import date, datetime
 from functools import partial
 
 from etl.archive import envelope
-from etl.archive.choice import chosen_list, latest_fetched
+from etl.archive.choice import MAX_LOST_FIXTURES, chosen_list, latest_fetched
 from etl.archive.envelope import Stamp
 from etl.archive.versions import MatchVersion, list_version, match_version
 from etl.errors import BadPayloadError, FailureKind, OutageError, RequestError
@@ -16,15 +16,13 @@ from etl.sources.http import saying
 from etl.sources.plan import FetchPlan, overdue
 from etl.sources.site_client import SiteClient
 from etl.understat import payloads
-from etl.understat.fixtures import Fixture, listed_fixtures, refuse_other_match
+from etl.understat.fixtures import Fixture, FixtureList, read_list, refuse_other_match
 from etl.understat.scope import LeagueSeason, label
 
 log = logging.getLogger(__name__)
 
 MATCHES_AHEAD = 3
 SUSPECT_AFTER_REQUESTS = 8
-MAX_LOST_FIXTURES = 10
-"""A list may lose an annulled match or two. One that loses more than a round is cut short."""
 
 
 @dataclass
@@ -148,7 +146,7 @@ class SiteScraper:
     def _known_list(self) -> bool:
         for key, versions in self.archive.lists.items():
             if latest_fetched(versions):
-                return bool(self._get_list(key)[1])
+                return bool(self._get_list(key)[1].fixtures)
         return False
 
     def _known_match(self) -> bool:
@@ -158,24 +156,24 @@ class SiteScraper:
                 return True
         return False
 
-    def _get_list(self, key: LeagueSeason) -> tuple[bytes, list[Fixture]]:
+    def _get_list(self, key: LeagueSeason) -> tuple[bytes, FixtureList]:
         body = self.client.get(_list_path(key))
         try:
-            return body, listed_fixtures(payloads.parse(payloads.LEAGUE, body), *key)
+            return body, read_list(payloads.parse(payloads.LEAGUE, body), *key)
         except BadPayloadError as error:
             raise _unexpected(error, body) from None
 
     def _fetch_list(self, key: LeagueSeason) -> None:
-        body, fixtures = self._get_list(key)
+        body, listed = self._get_list(key)
         today, held = self.plan.today, latest_fetched(self.archive.lists[key])
-        if not fixtures:
+        if not listed.fixtures:
             # A new season's list can still be empty on its opening day.
             if self.archive.lists[key] or today >= date(key[1], 10, 1):
                 raise RequestError(FailureKind.WRONG_DATA, "an empty list", body)
             log.info("%s is not published yet.", label(*key))
             return
         stamp = Stamp(*key, None, self.archive.next_moment(), today)
-        new = list_version(envelope.file_name(stamp, body), stamp, fixtures)
+        new = list_version(envelope.file_name(stamp, body), stamp, listed)
         if (
             held
             and max(held.results - new.results, held.fixtures - new.fixtures) > MAX_LOST_FIXTURES
@@ -190,6 +188,7 @@ class SiteScraper:
             held = new
         self.plan.journal.lists_read[label(*key)] = today, held.file
         self.summary.lists += 1
+        self.summary.novelties |= {f"an odd value in {label(*key)}: {n}" for n in listed.oddities}
         self.summary.answered_at = stamp.fetched_at
 
     def _get_match(

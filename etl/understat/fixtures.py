@@ -5,10 +5,12 @@ from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from etl.errors import BadPayloadError
+from etl.understat.mending import FIXTURE_LEFT_OUT, are_few
 from etl.understat.payloads import (
     SIDES,
     HistoryRow,
     League,
+    Listing,
     Match,
     MatchXg,
     Score,
@@ -69,46 +71,79 @@ class Fixture(NamedTuple):
         """Changes when the source revises the match."""
         return f"{self.score} {self.xg}"
 
+    @property
+    def listing_key(self) -> str:
+        return f"{self.match_id} {self.listed_result}"
 
-def listed_fixtures(payload: League, league: str, season: int) -> list[Fixture]:
+
+class FixtureList(NamedTuple):
+    fixtures: list[Fixture]
+    oddities: list[str]
+    """Values that were left out, and why."""
+
+    @property
+    def is_whole(self) -> bool:
+        return not any(note.endswith(FIXTURE_LEFT_OUT) for note in self.oddities)
+
+
+def read_list(payload: League, league: str, season: int) -> FixtureList:
     history = {
         (team["id"], row["date"]): row
         for team in payload["teams"].values()
         for row in team["history"]
     }
     fixtures: dict[int, Fixture] = {}
+    refusals = []
     for entry in payload["dates"]:
-        played = entry["isResult"]
-        chances = entry.get("forecast") if played else None
-        goals, xg = (entry["goals"], entry["xG"]) if played else _NO_RESULT
-        if played and None in (*goals.values(), *xg.values()):
-            raise BadPayloadError(f"match {entry['id']} is listed as played with no score or xG")
-        refuse_date_outside(entry["id"], entry["datetime"], season)
-        if entry["h"]["id"] == entry["a"]["id"]:
-            raise BadPayloadError(f"match {entry['id']} has the same club on both sides")
-        home, away = (history.get((entry[s]["id"], entry["datetime"])) for s in SIDES)
-        fixtures[entry["id"]] = Fixture(
-            entry["id"],
-            league,
-            season,
-            entry["datetime"],
-            clean_name(entry["h"]["title"]),
-            clean_name(entry["a"]["title"]),
-            entry["h"]["id"],
-            entry["a"]["id"],
-            goals["h"],
-            goals["a"],
-            xg["h"],
-            xg["a"],
-            chances["w"] if chances else None,
-            chances["d"] if chances else None,
-            chances["l"] if chances else None,
-            _ppda(home),
-            _ppda(away),
-            home["deep"] if home else None,
-            away["deep"] if away else None,
-        )
-    return list(fixtures.values())
+        try:
+            home, away = (history.get((entry[s]["id"], entry["datetime"])) for s in SIDES)
+            fixtures[entry["id"]] = _listed_fixture(entry, league, season, home, away)
+        except BadPayloadError as error:
+            refusals.append(error)
+    if refusals and not are_few(len(refusals), len(payload["dates"])):
+        raise refusals[0]
+    oddities = [f"{error}; {FIXTURE_LEFT_OUT}" for error in refusals] + [
+        f"match {f.match_id} is listed with no xG"
+        for f in fixtures.values()
+        if f.is_played and None in f.xg
+    ]
+    return FixtureList(list(fixtures.values()), payload.get("mended", []) + oddities)
+
+
+def _listed_fixture(
+    entry: Listing, league: str, season: int, home: HistoryRow | None, away: HistoryRow | None
+) -> Fixture:
+    played = entry["isResult"]
+    chances = entry.get("forecast") if played else None
+    goals, xg = (entry["goals"], entry["xG"]) if played else _NO_RESULT
+    if played and None in goals.values():
+        raise BadPayloadError(f"match {entry['id']} is listed as played with no score")
+    if None in xg.values():
+        xg = _NO_RESULT[1]
+    refuse_date_outside(entry["id"], entry["datetime"], season)
+    if entry["h"]["id"] == entry["a"]["id"]:
+        raise BadPayloadError(f"match {entry['id']} has the same club on both sides")
+    return Fixture(
+        entry["id"],
+        league,
+        season,
+        entry["datetime"],
+        clean_name(entry["h"]["title"]),
+        clean_name(entry["a"]["title"]),
+        entry["h"]["id"],
+        entry["a"]["id"],
+        goals["h"],
+        goals["a"],
+        xg["h"],
+        xg["a"],
+        chances["w"] if chances else None,
+        chances["d"] if chances else None,
+        chances["l"] if chances else None,
+        _ppda(home),
+        _ppda(away),
+        home.get("deep") if home else None,
+        away.get("deep") if away else None,
+    )
 
 
 def refuse_date_outside(match_id: int, when: datetime, season: int) -> None:
@@ -118,7 +153,8 @@ def refuse_date_outside(match_id: int, when: datetime, season: int) -> None:
 
 
 def _ppda(row: HistoryRow | None) -> float | None:
-    return row["ppda"]["att"] / row["ppda"]["def"] if row and row["ppda"]["def"] else None
+    ppda = row.get("ppda") if row else None
+    return ppda["att"] / ppda["def"] if ppda and ppda["def"] else None
 
 
 def implied_fixture(match: Match, league: str) -> Fixture | None:

@@ -1,6 +1,8 @@
 """The shapes of the source's two payloads. Scraped and imported data both pass through here."""
 
+import json
 import sys
+from contextlib import suppress
 from html import unescape
 from typing import Annotated, Any, Literal, NotRequired, TypeVar
 
@@ -16,6 +18,7 @@ from pydantic import (
 from typing_extensions import TypedDict
 
 from etl.errors import BadPayloadError
+from etl.understat.mending import mend
 
 T = TypeVar("T")
 
@@ -41,6 +44,12 @@ _KNOWN_LAST_ACTIONS = """
     SubstitutionOn Tackle TakeOn Throughball
 """
 LAST_ACTIONS = frozenset(_KNOWN_LAST_ACTIONS.split())
+USUAL_VALUES = {
+    "lastAction": LAST_ACTIONS,
+    "situation": frozenset(["OpenPlay", "FromCorner", "SetPiece", "DirectFreekick", "Penalty"]),
+    "shotType": frozenset(["LeftFoot", "RightFoot", "Head", "OtherBodyPart"]),
+}
+"""Any other value is loaded too, with a warning."""
 
 
 @with_config(ConfigDict(extra="allow"))
@@ -54,9 +63,9 @@ class Shot(TypedDict):
     player: Name
     h_a: Side
     player_id: Id
-    situation: Literal["OpenPlay", "FromCorner", "SetPiece", "DirectFreekick", "Penalty"]
+    situation: Name
     season: Season
-    shotType: Literal["LeftFoot", "RightFoot", "Head", "OtherBodyPart"]
+    shotType: Name
     match_id: Id
     h_team: Name
     a_team: Name
@@ -117,6 +126,8 @@ class Match(TypedDict):
     shots: Shots
     rosters: LineUps
     match_info: NotRequired[MatchInfo]
+    mended: NotRequired[list[str]]
+    """Added by `parse`: each field that broke its rule, and what was done."""
 
 
 class Club(TypedDict):
@@ -151,8 +162,8 @@ class Listing(TypedDict):
 
 class HistoryRow(TypedDict):
     date: NaiveDatetime
-    ppda: Pressing
-    deep: Count
+    ppda: NotRequired[Pressing]
+    deep: NotRequired[Count]
 
 
 class Team(TypedDict):
@@ -163,6 +174,7 @@ class Team(TypedDict):
 class League(TypedDict):
     dates: list[Listing]
     teams: Annotated[dict[str, Team], _EmptyListIsObject]
+    mended: NotRequired[list[str]]
 
 
 MATCH = TypeAdapter(Match)
@@ -176,10 +188,24 @@ def parse(shape: TypeAdapter[T], content: bytes | dict[str, Any]) -> T:
             return shape.validate_json(content)
         return shape.validate_python(content)
     except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(map(str, first["loc"])) or "the content"
-        found = "" if first["type"] == "missing" else f" (found {first['input']!r:.80})"
-        raise BadPayloadError(f"{place}: {first['msg']}{found}") from None
+        problems = error.errors()
+    if isinstance(content, bytes) and all(problem["loc"] for problem in problems):
+        whole = json.loads(content)
+        # An archive file has its payload one level down.
+        depth = int(problems[-1]["loc"][0] == "payload")
+        payload = whole.get("payload") if depth else whole
+        if done := mend(payload, [problem["loc"][depth:] for problem in problems]):
+            notes = (f"{_in_words(p, depth)}; {how}" for p, how in zip(problems, done, strict=True))
+            payload["mended"] = list(notes)
+            with suppress(ValidationError):
+                return shape.validate_json(json.dumps(whole))
+    raise BadPayloadError(_in_words(problems[0]))
+
+
+def _in_words(problem: Any, depth: int = 0) -> str:
+    place = ".".join(map(str, problem["loc"][depth:])) or "the content"
+    found = "" if problem["type"] == "missing" else f" (found {problem['input']!r:.80})"
+    return f"{place}: {problem['msg']}{found}"
 
 
 def clean_name(text: str) -> str:
@@ -199,11 +225,16 @@ def all_shots(match: Match) -> list[Shot]:
 
 
 def novelties(match: Match) -> set[str]:
-    """Fields and last actions that load, but that the source has not sent before."""
-    found: set[str] = set()
-    for shot in all_shots(match):
-        if len(shot) > len(SHOT_FIELDS):
-            found.update(f"shot field {name!r}" for name in shot if name not in SHOT_FIELDS)
-        if shot["lastAction"] not in LAST_ACTIONS:
-            found.add(f"last action {shot['lastAction']!r}")
+    """What loads, but is not as the source has always sent it."""
+    shots: list[Any] = all_shots(match)
+    found = {f"an odd value at {note}" for note in match.get("mended", ())}
+    for shot in (shot for shot in shots if len(shot) > len(SHOT_FIELDS)):
+        found.update(f"a new shot field {name!r}" for name in shot if name not in SHOT_FIELDS)
+    for field in USUAL_VALUES:
+        found |= new_values(field, {shot[field] for shot in shots})
     return found
+
+
+def new_values(field: str, values: set[str]) -> set[str]:
+    name = {"lastAction": "last action", "shotType": "shot type"}.get(field, field)
+    return {f"a new {name} {value!r}" for value in values - USUAL_VALUES[field]}

@@ -4,7 +4,16 @@ from dataclasses import dataclass
 from operator import itemgetter
 
 from etl.errors import BadPayloadError
-from etl.understat.payloads import MAX_SHOTS_A_SIDE, SIDES, LineUpRow, Match, Shot, Side, all_shots
+from etl.understat.payloads import (
+    MAX_SHOTS_A_SIDE,
+    SIDES,
+    LineUpRow,
+    Match,
+    Shot,
+    Side,
+    all_shots,
+    new_values,
+)
 
 _by_id = itemgetter("id")
 _identity = itemgetter(
@@ -26,6 +35,8 @@ class Tally:
     is_doubled: bool
     digits: int
     """In the first shots' positions and xG. A rounded copy has fewer."""
+    oddities: str | None = None
+    """Values that were mended, or that the model knows nothing of."""
 
     @property
     def ids(self) -> set[int]:
@@ -99,7 +110,15 @@ def tally(match: Match, match_id: int) -> Tally:
         has_line_up=bool(players),
         is_doubled=rows < sum(len(match["shots"][s]) + len(match["rosters"][s]) for s in SIDES),
         digits=len(str([*map(_measures, (home + away)[:3])])),
+        oddities=_oddities(match, home + away),
     )
+
+
+def _oddities(match: Match, shots: list[Shot]) -> str | None:
+    found = match.get("mended", [])[:3]
+    for field in ("situation", "shotType"):
+        found += sorted(new_values(field, set(map(itemgetter(field), shots))))
+    return "; ".join(found) or None
 
 
 def _runs(ids: list[int]) -> tuple[tuple[int, int], ...]:

@@ -14,16 +14,13 @@ from flows.cli import params as p
 from flows.cli import reading
 from flows.cli.fetching import checked_options
 from warehouse.errors import WarehouseError
-from warehouse.home import Home
+from warehouse.home import HOW_TO_FILL, Home
 
 
 def _existing(path: Path | None) -> Path:
     home = Home(path)
-    if not (home.exists or home.archive.exists()):
-        raise WarehouseError(
-            f"There is nothing in {home.path} yet. Fill it with `shotbase run --source "
-            "mirror` or `shotbase import PATH`, or pass --home."
-        )
+    if not home.exists:
+        raise WarehouseError(f"There is no home in {home.path} yet. {HOW_TO_FILL}, or pass --home.")
     return home.path
 
 
@@ -65,7 +62,7 @@ def import_files(
     league: p.League = None,
     season: p.Season = None,
     no_model: Annotated[
-        bool, p.option("no-model", "Only load: no xG, scorelines or forecasts.")
+        bool, p.option("no-model", "Fit no model. One that is there still scores the shots.")
     ] = False,
     home: p.HomePath = None,
     today: p.Today = None,
@@ -113,10 +110,9 @@ def rebuild(home: p.HomePath = None, lock_wait: p.LockWait = defaults.LOCK_WAIT_
     Example: shotbase rebuild
     """
     from flows.runs.run import recorded
-    from warehouse.xg import selection as modelling
 
     with recorded(checked_options(home=_existing(home), lock_wait=lock_wait), "rebuild") as run:
-        run.publish(lambda db: modelling.write_results(db, run.home, None), afresh=True)
+        run.publish(afresh=True)
 
 
 def evaluate(

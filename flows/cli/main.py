@@ -29,10 +29,11 @@ def _explained(command: Callable[..., None]) -> Callable[..., None]:
         try:
             command(**arguments)
             sys.stdout.flush()
-        except BrokenPipeError:
-            # The reader, such as `head`, has all that it wants.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         except BaseException as error:
+            if isinstance(error, BrokenPipeError):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+                if command in _ONLY_PRINT:
+                    return  # the reader, such as `head`, has all that it wants
             if isinstance(error, SystemExit) or not (message := explain(error)):
                 raise
             prefix = "" if is_interruption(error) else "Error: "
@@ -42,6 +43,7 @@ def _explained(command: Callable[..., None]) -> Callable[..., None]:
     return wrapper
 
 
+_ONLY_PRINT = (reading.status, reading.sql, reading.scorelines, reading.forecasts, reading.export)
 _COMMANDS: dict[str, Callable[..., None]] = {
     "demo": building.demo,
     "import": building.import_files,

@@ -103,15 +103,25 @@ def forecasts(
 
 def status(
     form: Annotated[StatusFormat, p.option("format", "How to print it.")] = StatusFormat.TABLE,
+    max_age: Annotated[
+        float | None,
+        p.option(
+            "max-age", "Exit 1 unless a run completed in this many days.", min=0, metavar="DAYS"
+        ),
+    ] = None,
     home: p.HomePath = None,
 ) -> None:
     """Coverage, freshness, faulty matches and recent runs.
 
     Example: shotbase status --format json
     """
-    from flows.cli.status import print_status
+    from flows.cli.status import check_age, print_status
 
-    print_status(Home(home), as_json=form is StatusFormat.JSON)
+    try:
+        print_status(Home(home), as_json=form is StatusFormat.JSON)
+    finally:  # even if the pipe is closed
+        if max_age is not None:
+            check_age(Home(home), max_age)
 
 
 def export(

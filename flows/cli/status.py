@@ -5,12 +5,14 @@ from typing import Any
 from flows.cli.output import print_table, to_json
 from flows.runs import records as run_records
 from flows.runs.console import printable
+from flows.runs.failures import RunError
 from warehouse import connect
 from warehouse.connection import records
 from warehouse.home import Home
 
 _RUNS_SHOWN = 10
 _FAULTS_SHOWN = 25
+_BRING_DATA = ("run", "ingest", "import")
 
 
 def gather(home: Home) -> dict[str, Any]:
@@ -52,8 +54,25 @@ def print_status(home: Home, as_json: bool) -> None:
             for r in state["runs"]
         ],
     )
-    if state["runs"] and (message := state["runs"][0]["message"]):
-        print(f"\nThe last run said:\n{printable(message)}")
+    for name, title in (("message", "said"), ("warnings", "warned")):
+        if state["runs"] and (text := state["runs"][0][name]):
+            print(f"\nThe last run {title}:\n{printable(text)}")
+
+
+def check_age(home: Home, days: float) -> None:
+    """A rebuild, a model or an evaluation brings no data, so it does not count."""
+    ends = [
+        run.finished_at
+        for run in run_records.read_all(home)
+        if run.outcome == "complete" and run.command in _BRING_DATA and run.finished_at
+    ]
+    if not ends:
+        raise RunError("No run, ingest or import has completed.")
+    if not (run_records.now() - max(ends)).total_seconds() <= days * 86_400:
+        raise RunError(
+            f"No run has completed within --max-age {days:g}. "
+            f"The last one did at {max(ends):%Y-%m-%d %H:%M} UTC."
+        )
 
 
 def _section(title: str, rows: list[dict[str, Any]]) -> None:

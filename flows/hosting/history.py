@@ -88,7 +88,7 @@ def _copy_history() -> None:
 def _trimmed() -> bool:
     """Delete old runs, which Prefect does only in a lasting server. False if it is damaged."""
     oldest = datetime.now(UTC) - KEPT_FOR
-    for failure in Path("failures").glob("*"):
+    for failure in Path("failures").glob("[0-9a-f]" * 32):
         if failure.is_file() and failure.stat().st_mtime < oldest.timestamp():
             failure.unlink()
     try:

@@ -3,16 +3,19 @@
 import hashlib
 import logging
 import os
+import time
 from contextlib import suppress
 from zoneinfo import available_timezones
 
-from flows.hosting.api import prefect_api, set_quiet_defaults
+from flows.hosting.api import Api, ApiError, prefect_api, set_quiet_defaults
 from flows.hosting.lifeline import SCHEDULER_LOCK
 from flows.options import Options
 from flows.runs.locks import only_one
 from warehouse.home import Home
 
 log = logging.getLogger(__name__)
+
+_RETRY_S = 15
 
 
 def check_schedule(cron: str, timezone: str) -> None:
@@ -27,28 +30,51 @@ def check_schedule(cron: str, timezone: str) -> None:
 def keep_scheduled(options: Options, cron: str, timezone: str, ui_port: int) -> None:
     home = Home(options.home)
     home.create()
-    with only_one(home, "schedule"), prefect_api(home, ui_port=ui_port) as api:
-        from prefect import serve
-        from prefect.schedules import Cron
-        from prefect.types.entrypoint import EntrypointType
+    options, has_started = options.model_copy(update={"home": home.path}), False
+    with only_one(home, "schedule"), suppress(KeyboardInterrupt):  # the way to stop it
+        while True:
+            try:
+                with prefect_api(home, ui_port=ui_port) as api:
+                    has_started = True
+                    _announce(home, api)
+                    return _serve(options, home, cron, timezone)
+            except ApiError as error:
+                if not has_started:
+                    raise
+                log.warning("%s Trying again in %d seconds.", error, _RETRY_S)
+                time.sleep(_RETRY_S)
 
-        from flows.nightly import nightly
 
-        os.environ[SCHEDULER_LOCK] = str(home.path / "schedule.lock")
-        deployment = nightly.to_deployment(
-            # One deployment per home, so that two homes can share a server.
-            name=f"nightly-{hashlib.sha256(bytes(home.path)).hexdigest()[:6]}",
-            description=f"Keeps {home.database} up to date.",
-            schedule=Cron(cron, timezone=timezone),
-            parameters={"options": options.model_dump(mode="json") | {"home": str(home.path)}},
-            entrypoint_type=EntrypointType.MODULE_PATH,
-        )
-        print(f"Prefect UI: {api.ui_url}", flush=True)
-        if api.secret:
-            password = home.prefect / "password"
-            password.write_text(api.secret)
-            password.chmod(0o600)
-            print(f"It asks for the line in {password}, which only you can read.", flush=True)
-        log.info("Running on the schedule %r (%s) until you press Ctrl-C.", cron, timezone)
-        with suppress(KeyboardInterrupt):  # the way to stop it
-            serve(deployment, limit=1, print_starting_message=False)  # type: ignore[arg-type]
+def _announce(home: Home, api: Api) -> None:
+    print(f"Prefect UI: {api.ui_url}", flush=True)
+    if api.secret:
+        password = home.prefect / "password"
+        password.write_text(api.secret)
+        password.chmod(0o600)
+        print(f"It asks for the line in {password}, which only you can read.", flush=True)
+
+
+def _serve(options: Options, home: Home, cron: str, timezone: str) -> None:
+    from prefect import serve
+    from prefect.schedules import Cron
+    from prefect.types.entrypoint import EntrypointType
+
+    from flows.hosting.watcher import reporting_ends
+    from flows.nightly import nightly
+
+    os.environ[SCHEDULER_LOCK] = str(home.path / "schedule.lock")
+    # Runs start with the working directory on their path, where a `flows` folder would hide ours.
+    home.prefect.mkdir(exist_ok=True)
+    os.chdir(home.prefect)
+    # One deployment per home, so that two homes can share a server.
+    name = f"nightly-{hashlib.sha256(bytes(home.path)).hexdigest()[:6]}"
+    deployment = nightly.to_deployment(
+        name=name,
+        description=f"Keeps {home.database} up to date.",
+        schedule=Cron(cron, timezone=timezone),
+        parameters={"options": options.model_dump(mode="json")},
+        entrypoint_type=EntrypointType.MODULE_PATH,
+    )
+    log.info("Running on the schedule %r (%s) until you press Ctrl-C.", cron, timezone)
+    with reporting_ends(name):
+        serve(deployment, limit=1, print_starting_message=False)  # type: ignore[arg-type]

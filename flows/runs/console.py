@@ -4,8 +4,8 @@ import logging
 import re
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from datetime import timedelta
 
 log = logging.getLogger(__name__)
@@ -27,6 +27,36 @@ class _Handler(logging.Handler):
 
 
 _HANDLER = _Handler()
+
+
+class _Collector(logging.Handler):
+    def __init__(self, messages: list[str]) -> None:
+        super().__init__(logging.WARNING)
+        self._messages = messages
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._messages.append(record.getMessage())
+
+
+@contextmanager
+def also_logged_to(handler: logging.Handler) -> Iterator[None]:
+    for name in LOGGERS:
+        logging.getLogger(name).addHandler(handler)
+    try:
+        yield
+    finally:
+        for name in LOGGERS:
+            logging.getLogger(name).removeHandler(handler)
+
+
+def collecting_warnings(messages: list[str]) -> AbstractContextManager[None]:
+    return also_logged_to(_Collector(messages))
+
+
+def listed(lines: Sequence[str], most: int = 100) -> str:
+    """A line each, with a count in place of any beyond the first `most`."""
+    more = [f"... and {len(lines) - most:,} more"] * (len(lines) > most)
+    return "\n".join([*lines[:most], *more])
 
 
 def show_logs() -> None:

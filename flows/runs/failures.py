@@ -1,11 +1,12 @@
 """Turning what went wrong into a sentence for the person who has to act on it."""
 
-import errno
+import re
 
 import duckdb
 
 from etl.errors import EtlError
-from warehouse.errors import WarehouseError
+from warehouse.connection import is_damage
+from warehouse.errors import DamagedError, WarehouseError
 
 
 class RunError(Exception):
@@ -18,11 +19,20 @@ def explain(error: BaseException) -> str | None:
         return str(error)
     if is_interruption(error):
         return "Interrupted. What was fetched is kept: run the command again to go on."
+    if isinstance(error, BrokenPipeError):
+        return "The output's pipe was closed. `shotbase status` shows how the run ended."
+    if isinstance(error, OSError) and re.search(r"libg?omp", str(error)):
+        return (
+            "LightGBM needs the OpenMP library, which is missing. Install it with "
+            "`brew install libomp` on macOS, or `apt install libgomp1` on Debian."
+        )
+    if isinstance(error, duckdb.Error) and is_damage(error):
+        return str(DamagedError("The DuckDB file", error))
     is_storage = isinstance(
         error, duckdb.IOException | duckdb.FatalException | duckdb.TransactionException
     )
     if isinstance(error, OSError) or is_storage:
-        is_full = getattr(error, "errno", None) == errno.ENOSPC or "No space left" in str(error)
+        is_full = re.search("No space left|File too large|quota exceeded", str(error))
         step = "Free some disk space" if is_full else "Put that right"
         return f"{error}. The published warehouse is whole. {step} and run the command again."
     return None

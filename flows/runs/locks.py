@@ -12,7 +12,7 @@ from warehouse.home import Home
 @contextmanager
 def only_one(home: Home, what: str = "run") -> Iterator[None]:
     """The process that holds the lock may take it again."""
-    home.path.mkdir(parents=True, exist_ok=True)
+    home.prepare()
     lock = FileLock(home.path / f"{what}.lock", is_singleton=True, thread_local=False)
     try:
         lock.acquire(blocking=False)

@@ -31,6 +31,7 @@ class Record:
     matches_loaded: int = 0
     source_answered_at: datetime | None = None
     message: str | None = None
+    warnings: str | None = None
     pid: int = field(default_factory=os.getpid)
 
     @property
@@ -57,7 +58,7 @@ _SHAPE = TypeAdapter(Record)
 
 def read_all(home: Home) -> list[Record]:
     records = []
-    for path in sorted(home.runs.glob("[0-9]*.json")):
+    for path in sorted(home.runs.glob("[0-9]" * 8 + "T" + "[0-9]" * 12 + ".json")):
         try:
             records.append(_SHAPE.validate_json(path.read_bytes()))
         except ValidationError:

@@ -18,17 +18,13 @@ from flows.runs.run import Run, recorded
 @contextmanager
 def reported(options: Options, command: str) -> Iterator[Run]:
     """`recorded`, inside a flow. Only the outermost flow reports."""
-    handler, run = APILogHandler(), None
-    loggers = [] if flow_run.parent_flow_run_id else [*map(logging.getLogger, console.LOGGERS)]
-    for logger in loggers:
-        logger.addHandler(handler)
+    is_outermost, run = not flow_run.parent_flow_run_id, None
+    handler = APILogHandler() if is_outermost else logging.NullHandler()
     try:
-        with recorded(options, command) as run:
+        with console.also_logged_to(handler), recorded(options, command) as run:
             yield run
     finally:
-        for logger in loggers:
-            logger.removeHandler(handler)
-        if loggers and run:
+        if is_outermost and run:
             create_markdown_artifact(summary(run.record), key="shotbase-run")
 
 
@@ -42,6 +38,6 @@ def summary(record: Record) -> str:
                 for name in counts
             ),
             # Indented as code, because it quotes the source.
-            "\n" + indent(record.message or "", "    "),
+            "\n" + indent("\n".join(filter(None, (record.message, record.warnings))), "    "),
         ]
     )

@@ -1,30 +1,33 @@
 """One run on a home: its lock, its record, and its single publish."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import duckdb
 import pyarrow as pa
 
 from etl.archive.rows import Rows
 from etl.archive.store import Archive, UnusableFileError
+from etl.sources.journal import Journal
 from flows.options import Options
 from flows.runs import console, records
 from flows.runs.failures import RunError, explain, is_interruption
 from flows.runs.garbage import collect_garbage_rarely
 from flows.runs.locks import only_one
-from warehouse.build import publish, schema
+from warehouse.build import checks, losses, publish, schema
 from warehouse.build.load import load
-from warehouse.connection import Connection
+from warehouse.build.publish import Draft
 from warehouse.errors import BusyError, WarehouseError
 from warehouse.home import Home
 
-log = logging.getLogger(__name__)
+if TYPE_CHECKING:
+    from warehouse.results import ModelRequest
 
-_PROBLEMS_NAMED = 100
+log = logging.getLogger(__name__)
 
 
 class Run:
@@ -35,48 +38,71 @@ class Run:
         self.record = records.Record(command)
         self.problems: list[str] = []
         """Anything here makes the run incomplete, though what is good is still published."""
+        self.warnings: list[str] = []
 
     @cached_property
     def archive(self) -> Archive:
         return Archive(self.home.archive)
 
-    def publish(
-        self, then: Callable[[Connection], None] | None = None, *, afresh: bool = False
-    ) -> None:
-        """Load the archive into a draft, do `then` to it, check it, and swap it in."""
-        with publish.draft(self.home, self.options.lock_wait, replace_damaged=afresh) as db:
-            self._load(db, afresh or schema.get_state(db, "schema") != schema.fingerprint())
-            if then:
-                publish.allow_memory_for_every_shot(db)
-                then(db)
-            publish.check(db)
+    def warn_of_oddities(self, oddities: set[str], sender: str) -> None:
+        if oddities:
+            lines = console.listed(sorted(oddities), 20)
+            log.warning("%s something unusual. What is usable is loaded.\n%s", sender, lines)
+
+    def publish(self, request: "ModelRequest | None" = None, *, afresh: bool = False) -> None:
+        """Load the archive into a draft, write the models' results, check it, and swap it in."""
+        with publish.draft(self.home, self.options.lock_wait, afresh=afresh) as draft:
+            self._load(draft, accepts_losses=afresh)
+            if request or self.home.has_results:
+                from warehouse.results import write_results  # slow to import
+
+                write_results(draft, console.track, request)
+            checks.check(draft.db)
+            for change in draft.once_checked:
+                change()
+            self.problems += draft.problems
             self._finish("incomplete" if self.problems else "complete")
-            self._write_runs(db)
+            schema.replace_rows(draft.db, "main.runs", self._runs())
+        self._finish(self.record.outcome)
         log.info("Published %s", self.home.database)
 
-    def _load(self, db: Connection, afresh: bool) -> None:
-        archive = self.archive
-        while afresh or schema.get_state(db, "archive") != archive.fingerprint():
+    def _load(self, draft: Draft, accepts_losses: bool) -> None:
+        archive, given_up = self.archive, Journal.load(self.home.journal).given_up()
+        while schema.get_state(draft.db, "archive") != archive.fingerprint(given_up):
             # A damaged file is set aside when found, and the choice of versions is made again.
             with suppress(UnusableFileError):
-                self.record.matches_loaded += load(db, Rows(archive), afresh=afresh)
-                schema.set_state(db, "archive", archive.fingerprint())
-                afresh = False
+                schema.set_state(draft.db, "archive", "")
+                self.record.matches_loaded += load(draft.db, Rows(archive, given_up))
+                schema.set_state(draft.db, "archive", archive.fingerprint(given_up))
         archive.save()
-        self.problems += archive.unusable.values()
+        for message in archive.unusable.values():
+            log.warning("%s", message)
+        if lost := losses.lost_files(draft.db, draft.held, archive.files):
+            names = console.listed(lost, 10)
+            if not accepts_losses:
+                raise RunError(
+                    f"These files are missing from {archive.folder}, or cannot be used:\n{names}\n"
+                    "Nothing was published, since the warehouse would be smaller. Restore them, "
+                    "get them again in the way that they came, or go on without them with "
+                    "`shotbase rebuild`."
+                )
+            draft.keeps_old_file = True
+            message = f"Rebuilt without these missing or unusable archive files:\n{names}"
+            if archive.unusable.keys() & lost:
+                self.problems.append(message)
+            else:
+                log.warning("%s", message)
 
     def _finish(self, outcome: str, cause: str | None = None) -> None:
-        lines = [cause] if cause else []
-        lines += [text for text in self.problems[:_PROBLEMS_NAMED] if text not in (cause or "")]
-        if len(self.problems) > _PROBLEMS_NAMED:
-            lines.append(f"... and {len(self.problems) - _PROBLEMS_NAMED:,} more")
-        self.record.finished_at, self.record.outcome = records.now(), outcome
-        self.record.message = "\n".join(lines) or None
+        problems = [text for text in self.problems if text not in (cause or "")]
+        self.record.finished_at = self.record.finished_at or records.now()
+        self.record.outcome = outcome
+        self.record.message = console.listed([cause, *problems] if cause else problems) or None
+        self.record.warnings = console.listed(self.warnings) or None
         self.record.save(self.home)
 
-    def _write_runs(self, db: Connection) -> None:
-        rows = [record.row() for record in records.read_all(self.home)]
-        schema.replace_rows(db, "main.runs", pa.Table.from_pylist(rows))
+    def _runs(self) -> pa.Table:
+        return pa.Table.from_pylist([record.row() for record in records.read_all(self.home)])
 
     def fail(self, error: BaseException) -> None:
         """Record the failure as far as the disk and the warehouse allow. No data changes."""
@@ -84,10 +110,7 @@ class Run:
         with suppress(OSError, duckdb.Error, WarehouseError):
             self._finish("interrupted" if was_stopped else "failed", explain(error) or repr(error))
             if not was_stopped and not isinstance(error, BusyError):
-                with publish.draft(self.home, wait_s=0) as db:
-                    if schema.get_state(db, "schema") is None:
-                        schema.create_all(db)
-                    self._write_runs(db)
+                publish.replace_runs(self.home, self._runs())
 
 
 _current: ContextVar[Run | None] = ContextVar("run", default=None)
@@ -102,10 +125,7 @@ def recorded(options: Options, command: str) -> Iterator[Run]:
     console.show_logs()
     collect_garbage_rarely()
     run = Run(options, command)
-    with only_one(run.home):
-        if not run.home.exists:
-            run.home.create()
-        run.home.upgrade()
+    with only_one(run.home), console.collecting_warnings(run.warnings):
         run.record.save(run.home)
         token = _current.set(run)
         try:
@@ -116,4 +136,4 @@ def recorded(options: Options, command: str) -> Iterator[Run]:
         finally:
             _current.reset(token)
     if run.problems:
-        raise RunError(f"What is good is published, but not all was:\n{run.record.message}")
+        raise RunError(f"Published, but with these problems:\n{run.record.message}")

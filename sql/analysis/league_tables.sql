@@ -1,2 +1,2 @@
 create or replace view main.league_tables as
-select * from main.league_table(null, null); -- noqa: AM04
+select * from main.league_table(null, null);

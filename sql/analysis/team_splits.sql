@@ -48,10 +48,10 @@ select
     b.category,
     sum(case when b.is_for then b.attempts else 0 end)::integer as attempts_for,
     sum(case when b.is_for then b.goals else 0 end)::integer as goals_for,
-    sum(case when b.is_for then b.xg else 0 end) as xg_sum_for,
+    sum(b.xg * b.is_for::integer) as xg_sum_for,
     sum(case when b.is_for then 0 else b.attempts end)::integer as attempts_against,
     sum(case when b.is_for then 0 else b.goals end)::integer as goals_against,
-    sum(case when b.is_for then 0 else b.xg end) as xg_sum_against
+    sum(b.xg * (not b.is_for)::integer) as xg_sum_against
 from both_ends as b
 inner join main.teams as t on b.team_id = t.team_id
 group by all;

@@ -9,5 +9,6 @@ create or replace table main.runs (
     matches_fetched integer not null,
     matches_loaded integer not null,
     source_answered_at timestamp,
-    message varchar
+    message varchar,
+    warnings varchar
 );

@@ -5,6 +5,8 @@ import io
 import json
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from etl.importers import files, tables
@@ -143,3 +145,14 @@ def test_size_limits(read, monkeypatch):
     monkeypatch.setattr(files, "MAX_BYTES", 1_000_000)
     with pytest.raises(RefusedError, match="limit of 1 MB"):
         read(gzip.compress(CLEAN.encode() + b"\n" * 2_000_000))
+
+
+def test_a_small_parquet_file_that_unpacks_to_gigabytes_is_refused(tmp_path):
+    names = pa.DictionaryArray.from_arrays(pa.array([0] * 100_000, pa.int32()), ["x" * 36_000])
+    table = pa.table(
+        {name: names if name == "player" else pa.repeat(1, len(names)) for name in shot()}
+    )
+    pq.write_table(table, tmp_path / "shots", compression="zstd", store_schema=False)
+    assert (tmp_path / "shots").stat().st_size < 100_000
+    with pytest.raises(RefusedError, match="limit of 500 MB"):
+        read_file(tmp_path / "shots", None)

@@ -8,8 +8,9 @@ import sys
 import pytest
 import typer
 
+from etl.simulation.league import SimulatedLeague
 from flows.cli.main import app
-from tests.helpers import ROOT, cli, contents, rows, start, value
+from tests.helpers import ROOT, cli, contents, rows, shots_of, start, value
 from warehouse.home import Home
 
 COMMANDS = typer.main.get_command(app).commands
@@ -185,3 +186,27 @@ def test_the_demo_works_and_never_mixes_with_real_data(
     ):
         assert "never mix" in cli(*arguments, home=where, status=1).stderr
     assert contents(demo) == before
+
+
+def test_max_age_tells_that_the_schedule_has_died(home, site):
+    site.fault = lambda path, payload: (403, b"No")
+    cli("ingest", *site.options(), home=home, status=1)
+    assert "has completed" in cli("status", "--max-age", 1, home=home, status=1).stderr
+    site.fault = lambda path, payload: None
+    cli("ingest", *site.options(), home=home)
+    cli("status", "--max-age", 1, home=home)
+    (record,) = (file for file in home.runs.iterdir() if '"complete"' in file.read_text())
+    record.write_text(
+        json.dumps(json.loads(record.read_text()) | {"finished_at": "2020-01-01T00:00:00"})
+    )
+    cli("rebuild", home=home)
+    assert "2020-01-01" in cli("status", "--max-age", 1, home=home, status=1).stderr
+
+
+def test_an_import_into_a_closed_pipe_publishes_and_says_so(home, tmp_path):
+    shots_of(SimulatedLeague("EPL", clubs=4), 2020).to_csv(tmp_path / "EPL.csv")
+    with start("import", tmp_path / "EPL.csv", "--no-model", home=home) as run:
+        run.stdout.close()
+        assert "pipe was closed" in run.stderr.read()
+    assert run.returncode == 1
+    assert value(home, "select complete from coverage") == 12

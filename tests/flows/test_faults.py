@@ -1,5 +1,7 @@
 """A source that misbehaves."""
 
+import copy
+
 import pytest
 
 from etl.errors import OutageError
@@ -155,3 +157,50 @@ def test_a_new_field_and_last_action_load_with_a_warning(home, site, capsys):
     said = capsys.readouterr().err
     assert "new shot field 'second'" in said and "new last action 'NutMeg'" in said
     assert value(home, "select count(*) from shots where last_action = 'nut_meg'") > 0
+
+
+def first_of(mapping):
+    return next(iter(mapping.values()))
+
+
+# What to spoil, in the list or in one match; the word in the warning; a query; its right answer.
+ODD_FIELDS = {
+    "deep": ("League", lambda p: first_of(p["teams"])["history"][0].update(deep=None), "count(home_deep_completions) + count(away_deep_completions) from matches", 23),
+    "forecast": ("League", lambda p: p["dates"][0].update(forecast=None), "count(understat_home_xg) from matches", 12),
+    "no xG": ("League", lambda p: p["dates"][0]["xG"].update(h=None), "count(understat_home_xg) from matches", 11),
+    "player": ("Match", lambda p: first_of(p["rosters"]["h"]).update(player=None), "count(distinct match_id) from appearances", 12),
+    "time": ("Match", lambda p: first_of(p["rosters"]["h"]).update(time="?"), "count(distinct match_id) from appearances", 11),
+    "1.003": ("Match", lambda p: p["shots"]["h"][0].update(X="1.003"), "max(x) from shots", 1),
+    "ThrowIn": ("Match", lambda p: p["shots"]["h"][0].update(situation="ThrowIn"), "count(*) from shots where situation = 'throw_in'", 1),
+    "Chest": ("Match", lambda p: p["shots"]["h"][0].update(shotType="Chest"), "count(*) from shots where body_part = 'chest'", 1),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("word", ODD_FIELDS)
+def test_one_odd_field_costs_only_itself_and_is_flagged(home, site, word):
+    kind, spoil, query, right = ODD_FIELDS[word]
+    match_id = site.match_ids(2020)[2]
+
+    def fault(path, payload):
+        if kind in path and path.endswith(("/2020", f"/{match_id}")):
+            payload = copy.deepcopy(payload)
+            spoil(payload)
+        return payload
+
+    site.fault = fault
+    assert word in cli("ingest", *site.options("2020"), home=home).stderr
+    (home.archive / "catalogue").unlink()
+    cli("rebuild", home=home)
+    assert value(home, "select complete from coverage") == 12
+    assert value(home, f"select {query}") == right
+    if kind == "Match":
+        assert word in value(home, f"select data_note from matches where match_id = {match_id}")
+
+
+def test_a_broken_fixture_is_left_out_of_its_list_and_keeps_its_shots(home, site):
+    run_flow("ingest", home, site)
+    site.fault = on(
+        "League", lambda p: p | {"dates": [p["dates"][0] | {"h": None}, *p["dates"][1:]]}
+    )
+    assert "left out" in cli("ingest", *site.options("2020"), "--recheck", home=home).stderr
+    assert value(home, "select complete from coverage") == 12

@@ -1,12 +1,13 @@
 """What gets fetched, night after night."""
 
+import json
 from datetime import date, timedelta
 
 import pytest
 
 from etl.understat.tally import chain_xg
 from flows.runs.failures import RunError
-from tests.helpers import contents, rows, run_flow, value
+from tests.helpers import cli, contents, rows, run_flow, value
 
 
 def test_a_first_run_loads_everything_and_a_second_fetches_nothing(home, site):
@@ -103,7 +104,7 @@ def test_a_revised_match_replaces_its_rows_and_keeps_its_old_file(home, site):
     assert len(list(home.archive.glob(f"matches/*/{match_id}_*"))) == 2
 
 
-@pytest.mark.parametrize("status", ["xg_mismatch", "not_fetched"])
+@pytest.mark.parametrize("status", ["xg_mismatch", "no_shots"])
 def test_a_faulty_match_is_tried_on_three_later_days(home, site, status):
     match_id = site.match_ids(2020)[5]
 
@@ -118,10 +119,45 @@ def test_a_faulty_match_is_tried_on_three_later_days(home, site, status):
         try:
             run_flow("ingest", home, site, today=site.today + timedelta(day))
         except RunError:
-            assert status == "not_fetched"
+            assert status == "no_shots"
         tries.append(site.take_match_requests().count(match_id))
     assert tries == [1, 1, 1, 1, 0, 0]
     assert value(home, f"select data_status from matches where match_id = {match_id}") == status
+    if status == "no_shots":
+        assert rows(home, "select match_id from faulty_matches") == [(match_id,)]
+        warned = value(home, "select arg_max(warnings, run_id) from runs")
+        assert str(match_id) in warned and "--recheck" in warned
+        site.fault = lambda path, payload: None
+        run_flow("ingest", home, site, today=site.today + timedelta(6), recheck=True)
+        assert rows(home, "from faulty_matches") == []
+
+
+@pytest.mark.parametrize("change", ["dropped", "unplayed"])
+@pytest.mark.parametrize("with_old_list", [False, True])
+def test_a_result_that_the_source_takes_back_no_longer_counts(
+    home, site, tmp_path, change, with_old_list
+):
+    match_id = site.match_ids(2020)[0]
+    run_flow("ingest", home, site)
+    if with_old_list:
+        (old := tmp_path / "EPL_2020.json").write_text(
+            json.dumps(site.payload("/getLeagueData/EPL/2020"))
+        )
+        cli("import", old, "--no-model", home=home)
+
+    def take_back(path, payload):
+        if "League" in path:
+            first = payload["dates"].pop(0)
+            payload["dates"] += [first | {"isResult": False}] * (change == "unplayed")
+        return payload
+
+    site.fault = take_back
+    run_flow("ingest", home, site, recheck=True)
+    assert value(home, "select sum(played) from league_tables") == 22
+    assert value(home, f"select count(*) from shots where match_id = {match_id}") == 0
+    site.fault = lambda path, payload: None
+    run_flow("ingest", home, site, recheck=True)
+    assert value(home, "select complete from coverage") == 12
 
 
 def test_a_source_that_has_stopped_adding_results_is_not_green(home, big_site):

@@ -1,7 +1,5 @@
 """The file that analysts share with the runs."""
 
-import errno
-import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -11,7 +9,8 @@ import pytest
 
 from etl.archive.store import Archive
 from tests.helpers import cli, contents, rows, run_flow, value
-from warehouse.build import schema
+from warehouse.build import receipt, schema
+from warehouse.connection import open_error
 from warehouse.errors import BusyError
 
 ANALYSTS_WORK = """
@@ -85,80 +84,116 @@ def test_a_rebuild_gives_equal_contents(modelled_copy, damage):
     assert contents(home) == before
 
 
-@pytest.mark.parametrize("folder", ["matches", "leagues"])
-def test_a_damaged_archive_file_is_named_costs_no_rows_and_is_fetched_again(home, site, folder):
+def test_a_broken_invariant_stops_the_publish(home, site, monkeypatch):
     run_flow("ingest", home, site)
-    before = contents(home, "shots", "matches", "appearances")
-    file = next(home.archive.glob(f"{folder}/*/*.gz"))
-    file.write_bytes(file.read_bytes()[:-30])
-    rebuilt = cli("rebuild", home=home, status=1)
-    assert file.name in rebuilt.stderr
-    assert contents(home, *before) == before
-    site.asked.clear()
-    run_flow("ingest", home, site)
-    assert len(site.asked) == 2  # robots.txt, and that one
-    assert contents(home, *before) == before
+    with monkeypatch.context() as patch:
+        step = schema.step
+        patch.setattr(schema, "step", lambda name: step(name) * (1 + (name == "load_shots")))
+        assert "check" in cli("ingest", *site.options(), home=home, status=1).stderr
+    assert value(home, "select count(*) from coverage") == 1
 
 
-def test_losing_the_whole_archive_does_not_empty_the_warehouse(home, site):
+EDITS = {
+    "alter table matches add column note text default 'mine'": "select min(note) from matches_yours",
+    "alter table shots add column note text default 'mine'": "select min(note) from shots_yours",
+    "alter table shots drop column assister": None,
+    "alter table matches rename column home_team to mine": "select 'mine' from matches_yours where mine > '' limit 1",
+    "drop table shots": None,
+    "drop schema internal cascade": None,
+    "alter table matches rename to mine": "select 'mine' from mine limit 1",
+    "drop view coverage; create table Coverage as select 'mine'": "from coverage_yours",
+    "create or replace view coverage as select 'mine'; create table coverage_yours (a int)": "from coverage_yours2",
+    "create or replace macro fold_name(x) as 'mine'": "select fold_name_yours(1)",
+    "insert into shots from shots limit 1; delete from matches": None,
+    "create index mine on shots (player)": None,
+    "alter table teams add primary key (team_id); create table fans (id bigint references teams (team_id))": None,
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("edit", EDITS)
+@pytest.mark.parametrize("command", ["rebuild", "ingest"])
+def test_our_tables_are_remade_whatever_was_done_to_them(home, site, edit, command):
     run_flow("ingest", home, site)
     before = contents(home)
-    shutil.rmtree(home.archive)
-    cli("rebuild", home=home)
-    assert contents(home) == before
-
-
-def test_a_broken_invariant_stops_the_publish(home, site):
-    run_flow("ingest", home, site)
     with duckdb.connect(home.database) as db:
-        db.execute("insert into shots from shots where result != 'goal' limit 1")
-    failed = cli(
-        "ingest",
-        "--base-url",
-        site.url,
-        "--rate",
-        0,
-        "--leagues",
-        "EPL",
-        "--seasons",
-        2021,
-        home=home,
-        status=1,
+        db.execute(ANALYSTS_WORK + edit)
+    said = cli(command, *site.options("2020") * (command == "ingest"), home=home).stderr
+    assert contents(home) == before
+    assert value(home, "select complete from coverage") == 12
+    assert rows(home, STILL_THERE) == [("mine", True, 4, 2)]
+    if query := EDITS[edit]:
+        assert value(home, query) == "mine"
+        assert ("_yours" in said) == ("_yours" in query)
+    assert ("CREATE INDEX mine" in said) == ("index" in edit)
+    assert ("fans could not be carried over" in said) == ("fans" in edit)
+
+
+def test_a_file_with_junk_in_the_middle_is_set_aside_and_the_analysts_work_is_saved(modelled_copy):
+    home, before = modelled_copy, contents(modelled_copy)
+    with duckdb.connect(home.database) as db:
+        db.execute(ANALYSTS_WORK)
+        (block,) = db.execute("select max(block_id) from pragma_storage_info('shots')").fetchone()
+    with home.database.open("r+b") as file:
+        file.seek(3 * 4096 + block * 262_144 + 1000)
+        file.write(b"junk" * 50_000)
+    assert "was damaged" in cli("rebuild", home=home).stderr
+    assert contents(home) == before
+    assert len(list(home.path.glob("damaged-*.duckdb"))) == 1
+    assert rows(home, STILL_THERE) == [("mine", True, 4, 2)]
+
+
+def test_a_healthy_file_that_cannot_be_opened_is_not_called_damaged(home, site):
+    run_flow("ingest", home, site)
+    with duckdb.connect(home.database):
+        said = cli("rebuild", "--lock-wait", 0, home=home, status=1).stderr
+    assert "open for writing" in said
+    for cause in ("Permission denied", "Trying to read a database file with version number 99"):
+        assert "damaged" not in str(open_error(home.database, duckdb.IOException(cause)))
+    assert not list(home.path.glob("damaged*"))
+
+
+@pytest.mark.parametrize("swaps_done", [0, 1, 2])
+def test_a_kill_at_any_swap_keeps_a_table_that_was_only_in_the_log(home, site, swaps_done):
+    run_flow("ingest", home, site)
+    with another_process(home, read_only=False, sql=ANALYSTS_WORK):
+        pass
+    code = f"""if 1:
+        import os, pathlib, sys
+        from flows.cli.main import main
+        swaps, replace = [], pathlib.Path.replace
+        def swap_or_die(draft, target):
+            is_swap = target.suffix == ".duckdb"
+            if is_swap and len(swaps) == {swaps_done}: os._exit(9)
+            replace(draft, target)
+            swaps.extend([target] * is_swap)
+            if len(swaps) == 2: os._exit(9)
+        pathlib.Path.replace = swap_or_die
+        main()
+    """
+    assert (
+        subprocess.run([sys.executable, "-c", code, "rebuild", "--home", home.path]).returncode == 9
     )
-    assert "repeated_keys" in failed.stderr
-    assert value(home, "select count(*) from coverage") == 1
+    assert rows(home, STILL_THERE) == [("mine", True, 4, 2)]
     cli("rebuild", home=home)
+    assert rows(home, STILL_THERE) == [("mine", True, 4, 2)]
+
+
+def test_a_linked_file_stays_a_link(home, site, tmp_path):
+    run_flow("ingest", home, site)
+    home.database.symlink_to(home.database.rename(tmp_path / "elsewhere.duckdb"))
+    run_flow("ingest", home, site, seasons="2021")
+    assert home.database.is_symlink()
     assert value(home, "select count(*) from coverage") == 2
 
 
-@pytest.mark.parametrize(
-    "place", ["etl.archive.store.write_atomically", "shutil.copyfileobj", "warehouse.home.sync"]
-)
-def test_a_full_disk_leaves_the_file_whole(home, site, monkeypatch, place):
-    def full(*_, **__):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
+def test_new_code_remakes_the_tables(home, site, monkeypatch):
     run_flow("ingest", home, site)
-    before = contents(home)
-    command = ("ingest", "--base-url", site.url, "--rate", 0, "--leagues", "EPL", "--seasons", 2021)
-    with monkeypatch.context() as patch:
-        patch.setattr(place, full)
-        failed = cli(*command, home=home, status=1)
-        assert "Free some disk space" in failed.stderr
-    assert contents(home) == before
-    assert not list(home.path.rglob("*.part"))
-    cli(*command, home=home)
-
-
-def test_new_definitions_remake_the_file(home, site, monkeypatch):
+    loaded = "select arg_max(matches_loaded, run_id) from runs"
     run_flow("ingest", home, site)
-    before = contents(home)
-    with duckdb.connect(home.database) as db:
-        db.execute("drop view coverage")
-    monkeypatch.setattr(schema, "fingerprint", lambda: "a later version")
+    assert value(home, loaded) == 0
+    monkeypatch.setattr(receipt, "code_fingerprint", lambda: "a later version")
     run_flow("ingest", home, site)
-    assert contents(home) == before
-    assert value(home, "select complete from coverage") == 12
+    assert value(home, loaded) == 12
 
 
 def test_quiet_nights_change_no_number_and_do_not_grow_the_file(modelled_copy, big_site):

@@ -33,7 +33,7 @@ def test_stored_values_come_from_the_fold_that_left_the_match_out(modelled, shot
     for name, column in (("shotbase", "xg"), ("blend", "blend_xg")):
         afresh = Trees.fit(shots[train], inputs.PRODUCTION[name]).predict(shots[test])
         assert stored[column][test].to_numpy() == pytest.approx(afresh, abs=1e-9)
-        assert (store.load(store.current().model_id, name).predict(shots) == stored[column]).all()
+        assert (store.load(store.selection().model_id, name).predict(shots) == stored[column]).all()
 
 
 def test_a_matchs_outcomes_never_reach_its_own_values(shots):

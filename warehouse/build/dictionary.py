@@ -33,8 +33,9 @@ def markdown(db: Connection) -> str:
         "# Data dictionary",
         "",
         "Everything here is in schema `main`, and the same text is in the file as DuckDB comments.",
-        "Schema `internal` is not for use. To change this page, edit `warehouse/build/dictionary.toml`",
-        "and run `python -m warehouse.build.dictionary > docs/dictionary.md`.",
+        "Schema `internal` is not for use. To change this page, edit",
+        "`warehouse/build/dictionary.toml` and run",
+        "`python -m warehouse.build.dictionary > docs/dictionary.md`.",
     ]
     for name, entry in _entries()["relations"].items():
         lines += ["", f"## {name}", ""]

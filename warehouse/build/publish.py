@@ -1,113 +1,148 @@
-"""Building beside the live file, checking the result, and swapping it in."""
+"""Building a draft beside the published file, and swapping it in."""
 
 import logging
-import os
 import shutil
-import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from datetime import UTC, datetime
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import duckdb
+import pyarrow as pa
 
-from warehouse.errors import BusyError, WarehouseError
-from warehouse.home import Home, staged
-from warehouse.connection import Connection, attach, records, scalar
-from warehouse.build.schema import SQL
+from warehouse.build import losses, ownership, receipt, schema
+from warehouse.build.live_file import WRITER_CONFIG, LiveFile, log_of
+from warehouse.build.salvage import salvage
+from warehouse.connection import Connection, scalar
+from warehouse.errors import BusyError
+from warehouse.files import put_in_place
+from warehouse.home import Home
 
 log = logging.getLogger(__name__)
 
-# BI tools lag behind DuckDB, and a file in the newest format opens in none of them.
-_CONFIG: dict[str, str | bool | int | float | list[str]] = {
-    "storage_compatibility_version": "v1.4.0",
-    "autoinstall_known_extensions": False,
-}
 # Each thread needs buffers of its own, so the limit holds only with their number fixed.
 _THREADS = 2
 _MEMORY_LIMIT_MB = 200
 _MODEL_BYTES_A_SHOT = 450
 
 
+@dataclass
+class Draft:
+    db: Connection
+    home: Home
+    held: losses.Held
+    """What the published file was made from."""
+    keeps_old_file: bool = False
+    problems: list[str] = field(default_factory=list)
+    """What is wrong, but does not stop the publish."""
+    once_checked: list[Callable[[], None]] = field(default_factory=list)
+    """Changes to the home's other files. They wait, so that a halted run makes none."""
+
+
 @contextmanager
-def draft(home: Home, wait_s: float, *, replace_damaged: bool = False) -> Iterator[Connection]:
-    """A writable copy of the warehouse, published if the block ends well."""
-    live = home.database
-    with ExitStack() as held, staged(live) as copy:
-        _wal(copy).unlink(missing_ok=True)
-        held.callback(_wal(copy).unlink, missing_ok=True)
-        if live.exists():
-            try:
-                _hold_and_copy(live, copy, wait_s, held)
-            except WarehouseError as error:
-                if isinstance(error, BusyError) or not replace_damaged:
-                    raise
-                set_aside(live)
-        with duckdb.connect(copy, config=_CONFIG) as db:
-            db.execute(f"set threads = {_THREADS}; set memory_limit = '{_MEMORY_LIMIT_MB}MB'")
-            db.execute("set enable_progress_bar = false")
-            yield db
-            db.execute("checkpoint")
-        # Its changes are in the copy, and replayed on top of that they would break it.
-        _wal(live).unlink(missing_ok=True)
+def draft(home: Home, wait_s: float, *, afresh: bool = False) -> Iterator[Draft]:
+    """A writable warehouse with the analyst's objects in it, published if the block ends well.
+
+    Our tables are empty, unless the published file is just as this code left it.
+    """
+    with _beside_live(home, wait_s) as (live, file):
+        is_reusable = False
+        if live.reader:
+            live.copy_to(file)
+            is_reusable = not afresh and receipt.covers(home, file)
+            if not is_reusable:
+                live.look_for_damage()
+        held = losses.held_in(None if live.damage else live.reader)
+        is_cleared = is_reusable or (live.reader and not live.damage and _cleared(file))
+        if not is_cleared:
+            _remove(file)
+        with _writer(file) as db:
+            if not is_reusable:
+                schema.create_all(db)
+                ownership.record_ours(db)
+            made = Draft(db, home, held, keeps_old_file=not is_cleared and live.path.exists())
+            if made.keeps_old_file:
+                shutil.copymode(live.path, file)
+                salvage(db, live.path)
+            yield made
+        if made.keeps_old_file:
+            kept = live.keep_as("damaged" if live.damage else "before-rebuild")
+            why = f" was damaged ({live.damage}). It" * bool(live.damage)
+            log.warning("The old %s%s is kept as %s.", live.path.name, why, kept)
+        receipt.write(home, file)
+
+
+def replace_runs(home: Home, rows: pa.Table) -> None:
+    """Publish the table `runs` and change nothing else, as a failed run does."""
+    if not home.database.exists():
+        with draft(home, wait_s=0) as made:
+            schema.replace_rows(made.db, "main.runs", rows)
+        return
+    with _beside_live(home, wait_s=0) as (live, file):
+        ours = ownership.split(live.reader)[0] if live.reader else []
+        if not (runs := next((found for found in ours if found.key == "main.runs"), None)):
+            return
+        live.copy_to(file)
+        was_covered = receipt.covers(home, file)
+        with _writer(file) as db:
+            db.execute("delete from main.runs")
+            schema.insert(db, "main.runs", rows.select(runs.columns))
+        if was_covered:
+            receipt.write(home, file)
+
+
+@contextmanager
+def _beside_live(home: Home, wait_s: float) -> Iterator[tuple[LiveFile, Path]]:
+    """A file that is made at the yielded path becomes the published one."""
+    target = home.database.resolve()
+    file = target.with_name(f".{target.name}.part")
+    _remove(file)
+    try:
+        with LiveFile(target).held(wait_s) as live:
+            before = _last_change(target)
+            yield live, file
+            if _last_change(target) != before or (
+                before and log_of(target).exists() and file.exists()
+            ):
+                raise BusyError(f"{target} was written to during the run. Run the command again.")
+            if file.exists():
+                log_of(target).unlink(missing_ok=True)  # of a file that has been deleted
+                put_in_place(file, target)
+    finally:
+        _remove(file)
+
+
+def _last_change(file: Path) -> int | None:
+    return file.stat().st_mtime_ns if file.exists() else None
+
+
+def _remove(file: Path) -> None:
+    file.unlink(missing_ok=True)
+    log_of(file).unlink(missing_ok=True)
+    shutil.rmtree(f"{file}.tmp", ignore_errors=True)
+
+
+@contextmanager
+def _writer(file: Path) -> Iterator[Connection]:
+    with duckdb.connect(file, config=WRITER_CONFIG) as db:
+        db.execute(f"set threads = {_THREADS}; set memory_limit = '{_MEMORY_LIMIT_MB}MB'")
+        db.execute("set enable_progress_bar = false")
+        yield db
+        db.execute("checkpoint")
+
+
+def _cleared(file: Path) -> bool:
+    """False if something of the analyst's, such as a foreign key, holds one of our tables."""
+    try:
+        with _writer(file) as db:
+            ownership.clear_ours(db)
+    except (duckdb.CatalogException, duckdb.DependencyException) as error:
+        log.warning("Our tables cannot be remade in place, so a new file is made. %s", error)
+        return False
+    return True
 
 
 def allow_memory_for_every_shot(db: Connection) -> None:
     """Loading works a batch at a time, but the models sort and hold all the shots at once."""
     needed = scalar(db, "select count(*) from main.shots") * _MODEL_BYTES_A_SHOT // 10**6
     db.execute(f"set memory_limit = '{max(needed, _MEMORY_LIMIT_MB)}MB'")
-
-
-def set_aside(live: Path) -> None:
-    place = live.with_name(f"damaged-{datetime.now(UTC):%Y%m%dT%H%M%S}.duckdb")
-    live.replace(place)
-    with suppress(FileNotFoundError):
-        _wal(live).replace(_wal(place))
-    log.warning("%s was damaged. It is kept as %s.", live, place.name)
-
-
-def _wal(file: Path) -> Path:
-    return file.with_name(file.name + ".wal")
-
-
-def _hold_and_copy(live: Path, copy: Path, wait_s: float, held: ExitStack) -> None:
-    """Keep writers out until the swap, or what they wrote meanwhile would be lost with the file."""
-    deadline = time.monotonic() + wait_s
-    guard = held.enter_context(duckdb.connect())
-    has_warned = False
-    while True:
-        if _wal(live).exists():
-            # Fold in what an analyst's connection left behind. Readers can prevent this.
-            with suppress(duckdb.Error), duckdb.connect(live, config=_CONFIG) as leftover:
-                leftover.execute("checkpoint")
-        try:
-            attach(guard, live)
-            break
-        except BusyError as error:
-            if time.monotonic() >= deadline:
-                raise BusyError(f"{error} The next run publishes what was fetched.") from None
-            if not has_warned:
-                log.warning("Waiting up to %.0f seconds. %s", wait_s, error)
-                has_warned = True
-            time.sleep(0.25)
-    # Closing any handle on the file drops this process's lock, so this one stays open too.
-    source = held.enter_context(live.open("rb"))
-    with copy.open("wb") as target:
-        os.fchmod(target.fileno(), os.fstat(source.fileno()).st_mode)
-        shutil.copyfileobj(source, target, 1 << 22)
-    if _wal(live).exists():
-        shutil.copyfile(_wal(live), _wal(copy))
-
-
-def check(db: Connection) -> None:
-    """Each check selects the offending rows, and its first line says what is wrong with them."""
-    for path in sorted(SQL.glob("checks/*/*.sql")):
-        sql = path.read_text(encoding="utf-8")
-        if rows := records(db, f"from ({sql.rstrip().rstrip(';')}\n) limit 5"):
-            finding = f"{sql.splitlines()[0].lstrip('- ')} For example: {rows}"
-            if path.parent.name == "halt":
-                raise WarehouseError(
-                    f"The check {path.stem} failed, so nothing was published. {finding}. "
-                    "If our tables were edited by hand, `shotbase rebuild` restores them."
-                )
-            log.warning(finding)

@@ -1,13 +1,11 @@
 """The relations in `sql/`: creating them in order, and remaking those that are derived."""
 
-import hashlib
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from graphlib import TopologicalSorter
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +46,7 @@ def relations() -> dict[str, Relation]:
     found = {}
     for path in sorted(SQL.glob("*/*.sql")):
         sql = path.read_text(encoding="utf-8")
-        if not (head := _CREATE.search(sql)):
+        if path.parent.name == "steps" or not (head := _CREATE.search(sql)):
             continue
         kind, name = head[1], head[2]
         kind = "macro table" if kind == "macro" and ") as table" in sql else kind
@@ -62,11 +60,10 @@ def public_tables_and_views() -> list[str]:
     return sorted(relation.short_name for relation in wanted)
 
 
-def fingerprint() -> str:
-    """Changes with the definitions, so that an upgrade remakes the file by itself."""
-    parts = [version("shotbase"), dictionary.FILE.read_text(encoding="utf-8")]
-    parts += [relation.sql for relation in relations().values()]
-    return hashlib.sha256("".join(parts).encode()).hexdigest()
+@cache
+def step(name: str) -> str:
+    """The statements in `sql/steps` under this name."""
+    return (SQL / "steps" / f"{name}.sql").read_text(encoding="utf-8")
 
 
 @contextmanager
@@ -88,7 +85,17 @@ def create_all(db: Connection) -> None:
     with transaction(db):
         for relation in relations().values():
             _create(db, relation)
-    set_state(db, "schema", fingerprint())
+
+
+def create_with_inputs(db: Connection, name: str, given: set[str]) -> None:
+    """One relation and all that it reads, but for the `given` ones, which are there already."""
+    needed = {name}
+    for relation in reversed(relations().values()):
+        if relation.name in needed - given:
+            needed |= relation.inputs
+    for relation in relations().values():
+        if relation.name in needed - given:
+            db.execute(relation.sql)
 
 
 def refresh(db: Connection, changed: Iterable[str]) -> None:
@@ -131,9 +138,6 @@ def replace_rows(db: Connection, table: str, rows: Any) -> None:
 
 
 def get_state(db: Connection, name: str) -> str | None:
-    exists = "from duckdb_tables() where schema_name = 'internal' and table_name = 'state'"
-    if not db.execute(exists).fetchall():
-        return None
     value = scalar(db, f"select value from internal.state where name = {literal(name)}")
     return str(value) if value else None
 

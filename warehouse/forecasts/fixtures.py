@@ -1,16 +1,19 @@
 """Writing the ratings, the backtest, and the frozen forecasts for coming fixtures."""
 
+import hashlib
+import logging
 from datetime import date, timedelta
+from pathlib import Path
 
 import pandas as pd
-import pyarrow as pa
-import pyarrow.parquet as pq
 
 from warehouse.build import schema
-from warehouse.connection import Connection, literal
-from warehouse.errors import WarehouseError
-from warehouse.home import Home, staged
+from warehouse.build.publish import Draft
+from warehouse.connection import Connection
+from warehouse.forecasts import frozen
 from warehouse.model import Floats, ratings
+
+log = logging.getLogger(__name__)
 
 DAYS_AHEAD = 14
 SETTINGS = ratings.Settings()
@@ -48,8 +51,11 @@ def match_history(db: Connection) -> pd.DataFrame:
     return db.execute(_MATCHES).df()
 
 
-def write_backtest(db: Connection, home: Home) -> None:
+def write_backtest(draft: Draft) -> None:
     """Remake `forecasts` from a walk through history and the frozen files, and the ratings."""
+    db, files = draft.db, frozen.files(draft.home)
+    if schema.get_state(db, "forecasts") == _inputs(db, files):
+        return
     for table in ("main.forecasts", "main.forecast_probabilities", "main.team_ratings"):
         schema.replace_rows(db, table, [])
     history = match_history(db)
@@ -64,16 +70,25 @@ def write_backtest(db: Connection, home: Home) -> None:
         schema.insert(
             db, "main.team_ratings", rated.assign(team=rated["team_id"].map(names), **labels)
         )
-    if files := sorted(home.forecasts.glob("[0-9]*.parquet")):
-        _insert_frozen(db, [str(file) for file in files])
+    is_whole = frozen.load_all(draft)
     schema.refresh(db, ["main.forecasts"])
+    schema.set_state(db, "forecasts", _inputs(db, files) if is_whole else "")
 
 
-def freeze_coming(db: Connection, home: Home, today: date) -> None:
-    """Forecast the unplayed fixtures of the next two weeks, where that says something new."""
+def _inputs(db: Connection, files: list[Path]) -> str:
+    names = sorted(file.name for file in files)
+    return hashlib.sha256(repr((schema.get_state(db, "archive"), names)).encode()).hexdigest()
+
+
+def freeze_coming(draft: Draft, today: date) -> None:
+    """Forecast the unplayed fixtures of the next two weeks, and freeze those that have changed."""
+    db = draft.db
     window = f"match_date between date '{today}' and date '{today + timedelta(DAYS_AHEAD)}'"
     coming = db.execute(f"select match_id from main.matches where not is_played and {window}").df()
     if coming.empty:
+        return
+    if today > date.today():
+        log.warning("No forecast is frozen for %s, because that day has not come yet.", today)
         return
     history, day = match_history(db), (today - _EPOCH).days
     fixtures = history[history["match_id"].isin(coming["match_id"])].assign(day=day)
@@ -83,59 +98,16 @@ def freeze_coming(db: Connection, home: Home, today: date) -> None:
         expected, _ = ratings.walk(pd.concat([earlier[earlier["league"] == league], due]), SETTINGS)
         rows, grids = _rows(due, expected[-len(due) :])
         made.append(rows.assign(grid=[grid.ravel() for grid in grids]))
-    db.register("made", pd.concat(made))
-    db.execute(_NEWS.format(today=today))
-    if db.execute("from news limit 1").fetchall():
-        number = len(list(home.forecasts.glob(f"{today}_*.parquet")))
-        file = home.forecasts / f"{today}_{number}.parquet"
-        with staged(file) as draft:
-            db.execute(f"copy news to {literal(draft)} (format parquet)")
-        _insert_frozen(db, [str(file)])
-
-
-_NEWS = """
-    create or replace temp table news as
-    with latest as (
-        from main.forecasts where not is_backtest
-        qualify made_on = max(made_on) over (partition by match_id)
-    )
-    select made.* replace (made.match_date::date as match_date), date '{today}' as made_on
-    from made left join latest using (match_id)
-    where latest.match_id is null or latest.made_on < date '{today}' and (
-        latest.match_date != made.match_date
-        or abs(latest.home_xg - made.home_xg) + abs(latest.away_xg - made.away_xg) > 1e-8
-    )
-    order by match_id
-"""
+    db.register("made", pd.concat(made).assign(made_on=today))
+    if len(changed := db.sql(schema.step("changed_forecasts")).to_arrow_table()):
+        file = frozen.new_file(draft.home, today)
+        frozen.insert(db, changed)
+        if schema.get_state(db, "forecasts"):
+            schema.set_state(db, "forecasts", _inputs(db, [*frozen.files(draft.home), file]))
+        draft.once_checked.append(lambda: frozen.write(file, changed))
 
 
 def _rows(matches: pd.DataFrame, expected: Floats) -> tuple[pd.DataFrame, Floats]:
     grids = ratings.score_grids(expected, SETTINGS)
     named = matches[_NAMES].reset_index(drop=True)
     return named.join(ratings.summarise(expected, grids)), grids
-
-
-def _insert_frozen(db: Connection, files: list[str]) -> None:
-    # Not read_parquet, which would take brackets in the home's path for a pattern.
-    db.register("frozen", pa.concat_tables(map(_read_frozen, files), promote_options="permissive"))
-    db.execute("""
-        insert into main.forecasts by name
-        select * exclude (grid), false as is_backtest from frozen;
-        insert into main.forecast_probabilities
-        with cells as (
-            select match_id, made_on, unnest(grid) as prob,
-                generate_subscripts(grid, 1) - 1 as cell, sqrt(len(grid))::integer as size
-            from frozen
-        )
-        select match_id, made_on, cell // size, cell % size, prob from cells where prob > 1e-9
-    """)
-
-
-def _read_frozen(file: str) -> pa.Table:
-    try:
-        return pq.ParquetFile(file).read()
-    except pa.ArrowException as error:
-        raise WarehouseError(
-            f"The frozen forecasts in {file} are damaged ({error}). Restore the file from a "
-            "backup, or delete it to go on without them."
-        ) from None

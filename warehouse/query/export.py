@@ -1,25 +1,83 @@
-"""Every public table and view as a file."""
+"""Every public table and view as a file, in a folder where only an earlier export is replaced."""
 
-from collections.abc import Iterator
+import json
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from warehouse.build import schema
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from warehouse.build import ownership, schema
 from warehouse.connection import Connection, literal
-from warehouse.home import staged
+from warehouse.errors import WarehouseError
+from warehouse.files import checksum, staged, write_text
 from warehouse.query.spreadsheets import FORMULA_START
 
+_RECORD = ".shotbase-export.json"
+"""For each file that an export has written here, the checksums that it may have."""
 
-def export(db: Connection, folder: Path, form: str) -> Iterator[Path]:
+
+def export(db: Connection, folder: Path, form: str) -> list[Path]:
     """One connection reads one publish, so the files agree with each other."""
-    for name in schema.public_tables_and_views():
-        columns = [
-            f"""regexp_replace("{column}", {literal(FORMULA_START)}, '''\\1') as "{column}" """
-            if form == "csv" and kind == "VARCHAR"
-            else f'"{column}"'
-            for column, kind, *_ in db.execute(f"describe {name}").fetchall()
-        ]
-        file = folder / f"{name}.{form}"
-        with staged(file) as draft:
-            query = f"select {', '.join(columns)} from {name}"
-            db.execute(f"copy ({query}) to {literal(draft)} (format {form})")
-        yield file
+    files = {name: folder / f"{name}.{form}" for name in schema.public_tables_and_views()}
+    record = _read_record(folder)
+    if _is_of_format_1(folder, form):
+        record = {f.name: [checksum(f)] for f in _files_of_format_1(folder, form)} | record
+    present = {
+        f: checksum(f) if f.is_file() else ""
+        for f in files.values()
+        if f.exists() or f.is_symlink()
+    }
+    for file, found in present.items():
+        if file.is_symlink() or found not in record.get(file.name, ()):
+            raise WarehouseError(
+                f"{file} is not as an earlier export left it, so nothing was written. "
+                "Move it, or export to another folder."
+            )
+    with ExitStack() as drafts:
+        for name, file in files.items():
+            draft = drafts.enter_context(staged(file))
+            db.execute(f"copy ({_query(db, name, form)}) to {literal(draft)} (format {form})")
+            # The old checksum stays, in case this is stopped before the new file is in place.
+            record[file.name] = [checksum(draft), *filter(None, [present.get(file)])]
+        write_text(folder / _RECORD, json.dumps(record))
+    return list(files.values())
+
+
+def _query(db: Connection, name: str, form: str) -> str:
+    columns = [
+        f"""regexp_replace("{column}", {literal(FORMULA_START)}, '''\\1') as "{column}" """
+        if form == "csv" and kind == "VARCHAR"
+        else f'"{column}"'
+        for column, kind, *_ in db.execute(f"describe {name}").fetchall()
+    ]
+    return f"select {', '.join(columns)} from {name}"
+
+
+def _read_record(folder: Path) -> dict[str, list[str]]:
+    with suppress(FileNotFoundError, ValueError, TypeError):
+        return dict(json.loads((folder / _RECORD).read_bytes()))
+    return {}
+
+
+def _files_of_format_1(folder: Path, form: str) -> dict[Path, list[str]]:
+    """Each file that 0.1.0 exported, with its columns."""
+    return {
+        folder / f"{name.removeprefix('main.')}.{form}": columns
+        for name, (_, columns) in ownership.of_format_1().items()
+        if name.startswith("main.") and columns
+    }
+
+
+def _is_of_format_1(folder: Path, form: str) -> bool:
+    """0.1.0 left no record, so its export is known by having every file and column."""
+
+    def columns(file: Path) -> list[str]:
+        if form == "parquet":
+            return list(pq.ParquetFile(file).schema_arrow.names)
+        with file.open(encoding="utf-8") as lines:
+            return lines.readline(10_000).strip().split(",")
+
+    with suppress(OSError, ValueError, pa.ArrowException):
+        return all(columns(f) == names for f, names in _files_of_format_1(folder, form).items())
+    return False

@@ -10,7 +10,8 @@ import matplotlib
 from matplotlib.figure import Figure
 
 from warehouse.connection import Connection
-from warehouse.home import Home, staged
+from warehouse.files import staged, write_text
+from warehouse.home import Home
 from warehouse.progress import Tracker
 from warehouse.report import match_charts, model_charts, pitch_charts, style
 from warehouse.xg.evaluation import Evaluation
@@ -43,22 +44,20 @@ def write_report(
 ) -> Path:
     material = style.Material(db, evaluation, WhatIf(ModelStore(home), card))
     sections: dict[str, list[dict[str, str]]] = {name: [] for name in SECTIONS}
-    with staged(home.report.parent) as folder:
-        folder.mkdir()
-        with track("Drawing charts", sum(map(len, SECTIONS.values()))) as step:
-            for name, charts in SECTIONS.items():
-                for chart in charts:
-                    sections[name].append(_draw(chart, material, folder))
-                    step()
-        source = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
-        page = jinja2.Template(source, autoescape=True, undefined=jinja2.StrictUndefined).render(
-            sections=sections,
-            card=card,
-            split=evaluation.split,
-            is_simulated=home.is_simulated,
-            **evaluation.tables,
-        )
-        (folder / home.report.name).write_text(page, encoding="utf-8")
+    with track("Drawing charts", sum(map(len, SECTIONS.values()))) as step:
+        for name, charts in SECTIONS.items():
+            for chart in charts:
+                sections[name].append(_draw(chart, material, home.report.parent))
+                step()
+    source = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
+    page = jinja2.Template(source, autoescape=True, undefined=jinja2.StrictUndefined).render(
+        sections=sections,
+        card=card,
+        split=evaluation.split,
+        is_simulated=home.is_simulated,
+        **evaluation.tables,
+    )
+    write_text(home.report, page)
     return home.report
 
 
@@ -67,7 +66,8 @@ def _draw(chart: Chart, material: style.Material, folder: Path) -> dict[str, str
     with matplotlib.rc_context(style.SETTINGS), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # a name in another script
         figure = chart(material)
-        figure.savefig(image)
+        with staged(image) as draft:
+            figure.savefig(draft, format="png")
     return {
         "title": figure.get_suptitle(),
         "caption": chart.__doc__ or "",

@@ -1,7 +1,7 @@
 """Writing xG and expected scorelines, for the matches whose inputs or model have changed."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -11,9 +11,9 @@ import pyarrow.parquet as pq
 from warehouse.build import schema
 from warehouse.build.load import SCORE_TABLES
 from warehouse.connection import Connection, literal, scalar
-from warehouse.home import staged
+from warehouse.files import staged
 from warehouse.model import scorelines
-from warehouse.xg.store import QUALITY_TABLES, Card, ModelStore
+from warehouse.xg.store import QUALITY_TABLES, Card, ModelStore, Selection
 from warehouse.xg.training import ATTEMPTS, PRODUCTION_COLUMNS, as_frame
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ def score(db: Connection, store: ModelStore, card: Card) -> None:
         db.register("memo", pq.ParquetFile(memo, page_checksum_verification=True).read())
     except (OSError, pa.ArrowException):
         db.register("memo", _MEMO.empty_table())
-    load = cache(partial(store.load, card.model_id))
+    load = partial(store.load, card.model_id)
     with schema.transaction(db):
         predicted = sum(_score_batch(db, batch, load, card) for batch in range(batches))
     if predicted >= _MEMO_EVERY_SHOTS:
@@ -105,8 +105,8 @@ def _write_scorelines(
             schema.insert(db, "main.scoreline_probabilities", grid)
 
 
-def write_model_tables(db: Connection, store: ModelStore) -> None:
-    card = store.current()
+def write_model_tables(db: Connection, store: ModelStore, selection: Selection) -> None:
+    card = store.card(selection.model_id) if selection.model_id else None
     quality = store.quality(card) if card else {table: [] for table in QUALITY_TABLES}
-    for table, rows in [("models", store.rows()), *quality.items()]:
+    for table, rows in [("models", store.rows(selection)), *quality.items()]:
         schema.replace_rows(db, f"main.{table}", pa.Table.from_pylist(rows))

@@ -1,19 +1,33 @@
 """Saved xG models: a folder of JSON each, and a note of which one is in use."""
 
 import json
-from dataclasses import asdict, dataclass
+import logging
+import math
+import re
+from dataclasses import asdict, dataclass, field
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from warehouse.errors import WarehouseError
-from warehouse.home import Home, staged
+from pydantic import TypeAdapter, ValidationError
+
+from warehouse.errors import UnusableModelError
+from warehouse.files import write_text
+from warehouse.home import Home
+from warehouse.model.inputs import PRODUCTION
+from warehouse.xg import probe
 
 if TYPE_CHECKING:
     from warehouse.model.production import FoldModels
 
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 Tables = dict[str, list[dict[str, Any]]]
 QUALITY_TABLES = ("model_metrics", "model_calibration", "model_coefficients")
+_MODEL_ID = re.compile(r"\d{4}-[0-9a-f]{8}")
+_SPLIT = re.compile(r"holdout|folds|random_\d+")
 
 
 @dataclass(frozen=True)
@@ -21,7 +35,7 @@ class Card:
     """What a model was fitted on, and how it did."""
 
     model_id: str
-    fitted_at: str
+    fitted_at: datetime
     first_season: int
     last_season: int
     finished_season: int | None
@@ -29,11 +43,13 @@ class Card:
     penalty_prob: float
     own_goal_rate: float
     quality: Tables
+    fingerprints: dict[str, list[float]] = field(default_factory=dict)
+    """See `probe`. A model of 0.1.0 has none."""
 
 
 @dataclass(frozen=True)
 class Selection:
-    model_id: str | None = None
+    model_id: str | None
     is_pinned: bool = False
 
 
@@ -41,82 +57,118 @@ class ModelStore:
     def __init__(self, home: Home) -> None:
         self.folder = home.models
         self._selection = self.folder / "current.json"
+        self._loaded: dict[tuple[str, str], FoldModels] = {}
 
     @property
     def has_been_used(self) -> bool:
-        return self._selection.exists()
+        return self._selection.exists() or bool(self.cards)
 
     def selection(self) -> Selection:
-        return Selection(**_read(self._selection)) if self.has_been_used else Selection()
+        """If the note is lost or damaged, the newest model."""
+        try:
+            return _read(self._selection, Selection)
+        except UnusableModelError as error:
+            if self.has_been_used:
+                log.warning("%s The newest model is used, and is not pinned.", error)
+        newest = max(self.cards.values(), key=lambda card: card.fitted_at, default=None)
+        return Selection(newest.model_id if newest else None)
 
     def select(self, selection: Selection) -> None:
-        if not self.has_been_used or selection != self.selection():
-            with staged(self._selection) as draft:
-                draft.write_text(json.dumps(asdict(selection)))
+        write_text(self._selection, json.dumps(asdict(selection)))
 
-    def ids(self) -> list[str]:
-        return sorted(path.parent.name for path in self.folder.glob("[0-9]*/card.json"))
+    @cached_property
+    def cards(self) -> dict[str, Card]:
+        """Of every saved model whose card can be read."""
+        cards = {}
+        for path in sorted(self.folder.glob("*/card.json")):
+            try:
+                if _MODEL_ID.fullmatch(path.parent.name):
+                    cards[path.parent.name] = _read(path, Card)
+            except UnusableModelError as error:
+                log.warning("%s That model is left out, and its folder can be deleted.", error)
+        return cards
 
     def card(self, model_id: str) -> Card:
-        if model_id not in self.ids():
-            saved = ", ".join(self.ids()) or "none"
-            raise WarehouseError(
-                f"There is no model {model_id!r} in {self.folder}. Saved models: {saved}. "
-                "`shotbase model --refit` fits a new one."
+        if model_id not in self.cards:
+            saved = ", ".join(self.cards) or "none"
+            raise UnusableModelError(
+                f"There is no model {model_id!r} in {self.folder}. Saved models: {saved}."
             )
-        return Card(**_read(self.folder / model_id / "card.json"))
-
-    def current(self) -> Card | None:
-        model_id = self.selection().model_id
-        return self.card(model_id) if model_id else None
+        return self.cards[model_id]
 
     def save(self, card: Card, models: dict[str, Any]) -> None:
         """The card goes last, so that a model with a card is whole."""
-        for name, content in [*models.items(), ("card", asdict(card))]:
-            with staged(self.folder / card.model_id / f"{name}.json") as draft:
-                draft.write_text(json.dumps(content, indent=1))
+        folder = self.folder / card.model_id
+        for name, content in models.items():
+            write_text(folder / f"{name}.json", json.dumps(content, indent=1))
+        (folder / "memo.parquet").unlink(missing_ok=True)
+        write_text(folder / "card.json", json.dumps(asdict(card), indent=1, default=str))
+        self.cards[card.model_id] = card
 
     def load(self, model_id: str, name: str) -> "FoldModels":
+        if (model_id, name) not in self._loaded:
+            self._loaded[model_id, name] = self._load(self.card(model_id), name)
+        return self._loaded[model_id, name]
+
+    def _load(self, card: Card, name: str) -> "FoldModels":
         # LightGBM takes over a second to import, and a quiet night has no use for it.
+        from lightgbm.basic import LightGBMError
+
         from warehouse.model.production import FoldModels
         from warehouse.model.trees import Trees
 
-        return FoldModels([*map(Trees.from_json, _read(self.folder / model_id / f"{name}.json"))])
+        path = self.folder / card.model_id / f"{name}.json"
+        try:
+            models = FoldModels([*map(Trees.from_json, _read(path, list[dict[str, Any]]))])
+            now = probe.fingerprint(models)
+        except (LightGBMError, LookupError, TypeError, ValueError) as error:
+            raise UnusableModelError(f"{path} cannot be used ({error!r:.200}).") from None
+        if math.dist(now, card.fingerprints.get(name, now)) > 1e-5:
+            raise UnusableModelError(
+                f"Model {card.model_id} no longer gives the values that it gave when it was "
+                "fitted: the features, or its files, have changed."
+            )
+        return models
+
+    def verify(self, model_id: str) -> None:
+        for name in PRODUCTION:
+            self.load(model_id, name)
 
     def save_evaluation(self, model_id: str, split: str, files: dict[str, Any]) -> None:
-        with staged(self.folder / model_id / "evaluations" / split) as draft:
-            draft.mkdir()
-            for name, content in files.items():
-                (draft / f"{name}.json").write_text(json.dumps(content, indent=1))
+        for name, content in files.items():
+            file = self.folder / model_id / "evaluations" / split / f"{name}.json"
+            write_text(file, json.dumps(content, indent=1))
 
     def quality(self, card: Card) -> Tables:
         """An evaluation replaces the card's rows for its split, so that all share their shots."""
-        saved = sorted((self.folder / card.model_id).glob("evaluations/[a-z]*/tables.json"))
-        evaluated = {path.parent.name for path in saved}
-        evaluations = [_read(path) for path in saved]
+        evaluations = {}
+        for path in sorted((self.folder / card.model_id).glob("evaluations/*/tables.json")):
+            try:
+                if _SPLIT.fullmatch(path.parent.name):
+                    evaluations[path.parent.name] = _read(path, Tables)
+            except UnusableModelError as error:
+                log.warning("%s `shotbase evaluate` remakes it.", error)
         return {
-            table: [row for row in card.quality.get(table, []) if row["split"] not in evaluated]
-            + [row for evaluation in evaluations for row in evaluation[table]]
+            table: [row for row in card.quality.get(table, []) if row["split"] not in evaluations]
+            + [row for evaluation in evaluations.values() for row in evaluation.get(table, [])]
             for table in QUALITY_TABLES
         }
 
-    def rows(self) -> list[dict[str, Any]]:
+    def rows(self, selection: Selection) -> list[dict[str, Any]]:
         """The rows of `models`."""
-        selection, rows = self.selection(), []
-        for card in map(self.card, self.ids()):
-            is_current = card.model_id == selection.model_id
-            row = {k: v for k, v in vars(card).items() if k not in ("quality", "finished_season")}
-            row["fitted_at"] = datetime.fromisoformat(card.fitted_at)
-            rows.append(
-                row | {"is_current": is_current, "is_pinned": is_current and selection.is_pinned}
-            )
-        return rows
+        unlisted = ("quality", "finished_season", "fingerprints")
+        return [
+            {name: value for name, value in vars(card).items() if name not in unlisted}
+            | {"is_current": model_id == selection.model_id}
+            | {"is_pinned": model_id == selection.model_id and selection.is_pinned}
+            for model_id, card in sorted(self.cards.items())
+        ]
 
 
-def _read(path: Path) -> Any:
+def _read(path: Path, shape: type[T]) -> T:
     try:
-        return json.loads(path.read_bytes())
-    except (FileNotFoundError, ValueError) as error:
-        raise WarehouseError(
-            f"{path} is missing or damaged ({error}). `shotbase model --refit` fits a new model."
-        ) from None
+        return TypeAdapter(shape).validate_json(path.read_bytes())
+    except FileNotFoundError:
+        raise UnusableModelError(f"{path} is missing.") from None
+    except ValidationError:
+        raise UnusableModelError(f"{path} is damaged.") from None

@@ -11,6 +11,7 @@ from warehouse.connection import Connection, scalar
 from warehouse.errors import TooFewShotsError
 from warehouse.model import inputs, splits
 from warehouse.progress import Tracker
+from warehouse.xg import probe
 from warehouse.xg.store import Card, ModelStore
 
 log = logging.getLogger(__name__)
@@ -94,7 +95,7 @@ def train(db: Connection, store: ModelStore, track: Tracker) -> Card:
     identity = hashlib.sha256(repr((fitted, own_goal_rate, finished)).encode())
     card = Card(
         model_id=f"{shots['season'].max()}-{identity.hexdigest()[:8]}",
-        fitted_at=f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%S}",
+        fitted_at=datetime.now(UTC).replace(tzinfo=None, microsecond=0),
         first_season=int(shots["season"].min()),
         last_season=int(shots["season"].max()),
         finished_season=finished,
@@ -102,6 +103,7 @@ def train(db: Connection, store: ModelStore, track: Tracker) -> Card:
         penalty_prob=trees.flat_rates(shots)["penalty"],
         own_goal_rate=own_goal_rate,
         quality=quality,
+        fingerprints={name: probe.fingerprint(model) for name, model in models.items()},
     )
     store.save(card, fitted)
     return card

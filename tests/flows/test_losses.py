@@ -1,0 +1,186 @@
+"""Files of the home that have gone missing or been damaged."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from datetime import date, timedelta
+
+import pytest
+
+from etl.archive import catalogue
+from etl.archive.store import Archive
+from etl.errors import BadPayloadError
+from tests.helpers import ROOT, cli, contents, rows, run_flow, value
+from warehouse.build import receipt
+from warehouse.errors import WarehouseError
+from warehouse.home import Home
+from warehouse.xg import probe
+
+DATA = ("shots", "matches", "appearances")
+RESULTS = ("shot_xg", "expected_scorelines", "forecasts", "forecast_probabilities")
+MODEL = "select model_id from freshness"
+
+
+def zero(file):
+    stat = file.stat()
+    file.write_bytes(bytes(stat.st_size))
+    os.utime(file, ns=(stat.st_atime_ns, stat.st_mtime_ns))
+
+
+@pytest.mark.parametrize("folder", ["matches", "leagues"])
+@pytest.mark.parametrize("cure", ["restore", "fetch", "rebuild"])
+def test_a_missing_archive_file_stops_publishing_until_it_is_cured(
+    home, site, tmp_path, folder, cure
+):
+    run_flow("ingest", home, site)
+    before, file = contents(home, *DATA), next(home.archive.glob(f"{folder}/*/*.gz"))
+    moved = file.rename(tmp_path / "moved")
+    for _ in range(2):
+        assert file.name in cli("ingest", *site.options("2021"), home=home, status=1).stderr
+        assert contents(home, *DATA) == before
+    if cure == "restore":
+        moved.rename(file)
+    elif cure == "rebuild":
+        assert file.name in cli("rebuild", home=home).stderr
+    cli("ingest", *site.options("2020" if cure == "fetch" else "2021"), home=home)
+    lacks_one = cure == "rebuild" and folder == "matches"
+    assert value(home, "select sum(complete) from coverage") == 20 - lacks_one
+    assert len(list(home.path.glob("before-rebuild-*.duckdb"))) == (cure == "rebuild")
+
+
+@pytest.mark.parametrize("damage", [zero, lambda file: file.write_bytes(file.read_bytes()[:-30])])
+@pytest.mark.parametrize("folder", ["matches", "leagues"])
+def test_a_damaged_archive_file_is_named_and_fetched_again(home, site, folder, damage):
+    run_flow("ingest", home, site)
+    before, file = contents(home, *DATA), sorted(home.archive.glob(f"{folder}/*/*.gz"))[-1]
+    damage(file)
+    said = cli("rebuild", home=home, status=1).stderr
+    assert file.name in said and "is damaged" in said and "check" not in said
+    site.asked.clear()
+    run_flow("ingest", home, site)
+    assert len(site.asked) == 2  # robots.txt, and that one
+    assert contents(home, *DATA) == before
+
+
+def test_a_stricter_rule_is_noticed_and_moves_no_file(home, site, monkeypatch):
+    def refuse(*_):
+        raise BadPayloadError("a new rule")
+
+    run_flow("ingest", home, site)
+    files = set(Archive(home.archive).files)
+    with monkeypatch.context() as patch:
+        patch.setattr("etl.archive.versions.tally", refuse)
+        patch.setattr(catalogue, "_first_line", lambda: b"other code\n")
+        assert "a new rule" in cli("model", home=home, status=1).stderr
+    assert set(Archive(home.archive).files) == files
+
+
+@pytest.mark.parametrize("is_upgrade", [False, True])
+def test_ingest_scores_new_shots_and_keeps_every_result(
+    modelled_copy, big_site, monkeypatch, is_upgrade
+):
+    home, model = modelled_copy, value(modelled_copy, MODEL)
+    frozen = rows(home, "from forecasts where not is_backtest order by all")
+    if is_upgrade:
+        monkeypatch.setattr(receipt, "code_fingerprint", lambda: "a later version")
+    monkeypatch.setattr(big_site, "today", date(2022, 3, 20))
+    run_flow("ingest", home, big_site, seasons="2021")
+    assert value(home, "select arg_max(matches_fetched, run_id) from runs") > 0
+    assert value(home, "select count(*) - count(xg) from shot_details") == 0
+    assert value(home, MODEL) == model
+    assert rows(home, "from forecasts where not is_backtest order by all") == frozen
+
+
+def test_a_model_notices_that_its_features_have_changed(modelled_copy, monkeypatch):
+    features = probe._features()
+    monkeypatch.setattr(
+        probe, "_features", lambda: features.assign(angle_rad=features.angle_rad * 1.1)
+    )
+    said = cli("rebuild", home=modelled_copy).stderr
+    assert "the features, or its files, have changed" in said and "Fitted model" in said
+    assert "Fitted" not in cli("rebuild", home=modelled_copy).stderr
+
+
+@pytest.mark.parametrize(
+    "fault", ["current.json", "an old card", "card.json", "blend.json", "strays"]
+)
+def test_a_damaged_or_stray_file_does_not_block_publishing(modelled_copy, fault):
+    home, before = modelled_copy, contents(modelled_copy, *RESULTS)
+    folder = home.models / value(home, MODEL)
+    if fault == "an old card":
+        (shutil.copytree(folder, home.models / "2019-00000000") / "card.json").write_text("{")
+    elif fault == "strays":
+        frozen = next(home.forecasts.iterdir())
+        shutil.copy(frozen, frozen.with_stem(frozen.stem + " (copy)"))
+        shutil.copytree(folder, f"{folder} (copy)")
+    else:
+        next(home.models.rglob(fault)).write_text("[]")
+    cli("rebuild", home=home)
+    assert contents(home, *RESULTS) == before
+    assert value(home, "select count(*) from models") == 1
+
+
+def test_a_damaged_frozen_forecast_is_named_and_the_advice_works(modelled_copy):
+    (file,) = modelled_copy.forecasts.iterdir()
+    file.write_bytes(b"torn")
+    assert "delete it" in cli("rebuild", home=modelled_copy, status=1).stderr
+    assert value(modelled_copy, "select count(*) from forecasts") > 0
+    file.unlink()
+    cli("rebuild", home=modelled_copy)
+
+
+def test_a_halted_run_changes_no_selection_and_freezes_nothing(
+    modelled_copy, big_site, monkeypatch
+):
+    def state():
+        return (home.models / "current.json").read_text(), list(home.forecasts.iterdir())
+
+    def halt(db):
+        raise WarehouseError("a check failed")
+
+    home = modelled_copy
+    before = state()
+    monkeypatch.setattr("warehouse.build.checks.check", halt)
+    monkeypatch.setattr(big_site, "today", date(2022, 3, 20))
+    with pytest.raises(WarehouseError, match="a check failed"):
+        run_flow("nightly", home, big_site, seasons="2021", refit=True)
+    assert state() == before
+
+
+def test_forecasts_for_a_later_day_never_block_the_real_ones(modelled_copy, big_site, monkeypatch):
+    class Today(date):
+        @classmethod
+        def today(cls):
+            return big_site.today + timedelta(7)
+
+    home, days = (
+        modelled_copy,
+        "select distinct made_on from forecasts where not is_backtest order by 1",
+    )
+    with monkeypatch.context() as patch:
+        patch.setattr("warehouse.forecasts.fixtures.date", Today)
+        assert "has not come yet" in cli("model", "--today", date(2022, 3, 12), home=home).stderr
+    assert rows(home, days) == [(big_site.today,)]
+    for day in (25, 18):
+        cli("model", "--today", date(2022, 3, day), home=home)
+    assert rows(home, days) == [(big_site.today,), (date(2022, 3, 18),), (date(2022, 3, 25),)]
+
+
+@pytest.mark.parametrize("kept", ["as the docs say", ("archive", "forecasts")])
+def test_restoring_a_backup(modelled, home, tmp_path, kept):
+    if kept == "as the docs say":
+        docs = (ROOT / "docs/operations.md").read_text()
+        script = re.search(r"(?s)## Upgrading.*?```sh\n(.*?)```", docs)[1]
+        places = {"SHOTBASE_HOME": str(modelled.path), "NEW": str(home.path)}
+        path = {"PATH": f"{os.path.dirname(sys.executable)}:{os.environ['PATH']}"}
+        subprocess.run(
+            ["sh", "-ec", script], cwd=tmp_path, env=os.environ | places | path, check=True
+        )
+        assert contents(Home(home.path)) == contents(modelled)
+    else:
+        for name in kept:
+            shutil.copytree(modelled.path / name, home.path / name)
+        cli("rebuild", home=home)
+        assert contents(home, "shots", "forecasts") == contents(modelled, "shots", "forecasts")

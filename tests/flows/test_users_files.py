@@ -1,0 +1,91 @@
+"""We delete or overwrite only what we wrote."""
+
+import shutil
+import tarfile
+
+import duckdb
+import pytest
+
+from tests.helpers import ROOT, cli, run_flow, value
+from warehouse.build import ownership
+from warehouse.home import Home
+
+
+def snapshot(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def write(file, text="mine"):
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(text)
+    return file
+
+
+@pytest.mark.parametrize("theirs", ["shots.parquet/part-0", "players.csv", "teams.csv"])
+def test_an_export_replaces_only_an_earlier_export(modelled, tmp_path, theirs):
+    form = "csv" if "csv" in theirs else "parquet"
+    if theirs == "teams.csv":
+        for _ in range(2):
+            cli("export", tmp_path, "--format", form, home=modelled)
+    write(tmp_path / theirs)
+    before = snapshot(tmp_path)
+    refused = cli("export", tmp_path, "--format", form, home=modelled, status=1)
+    assert theirs.partition("/")[0] in refused.stderr
+    assert snapshot(tmp_path) == before
+
+
+@pytest.mark.parametrize("form", ["csv", "parquet"])
+def test_an_export_of_the_first_release_is_replaced(modelled, tmp_path, form):
+    with tarfile.open(ROOT / "tests/homes/format_1.tar.xz") as packed:
+        packed.extractall(tmp_path / "old", filter="data")
+    with duckdb.connect(tmp_path / "old/shotbase.duckdb") as db:
+        for found in ownership.split(db)[0]:
+            if found.columns and found.schema_name == "main":
+                db.execute(f"copy (from {found.name}) to '{tmp_path}/{found.name}.{form}'")
+    cli("export", tmp_path, "--format", form, home=modelled)
+    exported = duckdb.sql(f"select count(*) from '{tmp_path}/shots.{form}'").fetchall()[0][0]
+    assert exported == value(modelled, "select count(*) from shots")
+
+
+@pytest.mark.parametrize(
+    "command", ["ingest", "run", "schedule", "import", "evaluate", "rebuild", "demo"]
+)
+def test_a_folder_of_other_files_is_not_adopted(home, site, command):
+    for name in ("report/thesis.txt", "prefect/prefect.db", "journal.json", "archive/letters.part"):
+        write(home.path / name)
+    before = snapshot(home.path)
+    more = {"import": [home.journal]} | dict.fromkeys(("ingest", "run", "schedule"), site.options())
+    assert "home" in cli(command, *more.get(command, ()), home=home, status=1).stderr
+    assert snapshot(home.path) == before
+
+
+def test_a_folder_with_only_the_demo_can_become_a_home(home, site):
+    write(home.path / "demo/home.json")
+    run_flow("ingest", home, site)
+    assert Home(home.path).exists
+
+
+def test_other_files_inside_a_home_are_left_alone(modelled_copy, big_site):
+    names = [
+        "notes.part",
+        "archive/matches/EPL_2020/notes.part",
+        "archive/matches/EPL_2020/1_x.json.gz",
+    ]
+    names += ["report/thesis.txt", "runs/2020.json", "models/notes.txt", "forecasts/1.parquet"]
+    files = [write(modelled_copy.path / name) for name in names]
+    run_flow("nightly", modelled_copy, big_site)
+    cli("evaluate", home=modelled_copy)
+    assert [file.read_text() for file in files] == ["mine"] * len(files)
+
+
+def test_odd_characters_in_the_homes_path(modelled, tmp_path):
+    for name, status in (("a%20b", 0), ("what?", 1)):
+        home = Home(shutil.copytree(modelled.path, tmp_path / name))
+        assert ("question mark" in cli("rebuild", home=home, status=status).stderr) == status
+
+
+def test_a_query_cannot_read_the_folder_that_duckdb_spills_to(modelled, tmp_path, monkeypatch):
+    write(tmp_path / ".tmp/private.txt")
+    monkeypatch.chdir(tmp_path)
+    refused = cli("sql", "from read_text('.tmp/private.txt')", home=modelled, status=1)
+    assert "mine" not in refused.stdout

@@ -1,0 +1,33 @@
+"""A model's fingerprint: its values for fixed, made-up shots, through the features as they are.
+
+If the fingerprint is no longer what it was at the fit, the features or the model's files have
+changed, and the model's xG would be wrong.
+"""
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+import duckdb
+import pandas as pd
+
+from warehouse.build import schema
+
+if TYPE_CHECKING:
+    from warehouse.model.production import FoldModels
+
+
+@cache
+def _features() -> pd.DataFrame:
+    with duckdb.connect() as db:
+        db.execute("create schema internal").execute(schema.step("probe_shots"))
+        schema.create_with_inputs(db, "main.shot_features", given={"main.shots", "main.matches"})
+        return db.execute(
+            "select f.*, understat_xg from shot_features as f join shots using (shot_id) "
+            "order by shot_id"
+        ).df()
+
+
+def fingerprint(models: "FoldModels") -> list[float]:
+    """The xG of each made-up match."""
+    shots = _features()
+    return list(shots.assign(xg=models.predict(shots)).groupby("match_id")["xg"].sum().round(8))
