@@ -49,7 +49,7 @@ def test_real_look_alikes_are_kept(pair):
         (shot(id=1, minute=80), "two different shots have the id 1"),
         (shot(id=2, X=1.2), r"shots\.h\.1\.X: .* less than or equal to 1"),
         (shot(id=2, xG="nan"), r"shots\.h\.1\.xG"),
-        (shot(id=2, situation="ThrowIn"), r"situation.*found 'ThrowIn'"),
+        (shot(id=2, result="Wide"), r"result.*found 'Wide'"),
     ],
 )
 def test_contradictions_are_named(second, words):

@@ -4,7 +4,7 @@ import duckdb
 import pytest
 
 from warehouse import WarehouseError
-from warehouse.build.publish import check
+from warehouse.build.checks import check
 
 REVERSED = {"home_team": "Southby", "home_team_id": 2, "away_team": "Northby", "away_team_id": 1}
 

@@ -188,11 +188,12 @@ def test_an_empty_home_and_one_without_a_model_say_what_to_run(home, site):
 
 
 def test_a_new_model_shows_without_a_restart_and_writers_are_not_locked_out(
-    modelled_copy, big_site
+    modelled_copy, monkeypatch
 ):
     client = client_of(modelled_copy)
     first = score(client, SHOT)["model_id"]
     with duckdb.connect(modelled_copy.database) as db:
-        db.execute("update matches set is_reliable = false where season = 2019")
+        db.execute("create table notes (note text)")
+    monkeypatch.setattr("warehouse.model.trees.HALF_LIFE_SEASONS", 1)
     cli("model", "--refit", home=modelled_copy)
     assert first != score(client, SHOT)["model_id"] == client.get("/api/status").json()["model_id"]
