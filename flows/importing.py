@@ -1,10 +1,12 @@
-"""`shotbase import`: files into the archive, then on as if they had been fetched."""
+"""`shotbase import` and `imports`: files into the archive or out of it, and then a publish."""
 
 import logging
+import sys
 from pathlib import Path
 
-from etl.importers.intake import ImportSummary, Intake
-from etl.importers.placing import Hint
+from etl.archive.status import Status
+from etl.importers.intake import ImportOptions, ImportSummary, Intake
+from etl.importers.undoing import undo
 from flows.hosting.launch import launch
 from flows.options import Options
 from flows.runs import console
@@ -14,42 +16,64 @@ from warehouse.home import Home
 
 log = logging.getLogger(__name__)
 
+_SKIPPED_NAMED = 10
+
 
 def import_paths(
-    options: Options, paths: list[Path], league: str | None, season: int | None, *, with_model: bool
+    options: Options, paths: list[Path], how: ImportOptions, *, with_model: bool
 ) -> None:
     Home(options.home).create()
-    outcome = None
+    summary = None
     try:
         with recorded(options, "import") as run:
-            outcome = Intake(run.archive, Hint(league, season)).take(paths, console.track)
+            summary = Intake(run.archive, how).take(paths, console.track)
             run.archive.save()
-            _warn(outcome)
-            run.warn_of_oddities(outcome.novelties, "The files have")
-            run.problems += [f"Refused {path}: {cause}" for path, cause in outcome.refused.items()]
-            if outcome.is_empty:
-                raise RunError("\n".join(["Nothing was imported.", *run.problems]))
+            _log(summary)
+            run.warn_of_oddities(summary.novelties, "The files have")
+            run.problems += [f"Refused {path}: {cause}" for path, cause in summary.refused.items()]
+            if not summary.import_id:
+                raise RunError(console.listed(["Nothing was imported.", *run.problems]))
             if with_model:
                 launch("model", options)
             else:
                 run.publish()
     finally:
         # Last, so that a closed pipe cannot stop the publish.
-        if outcome:
-            _print_counts(outcome)
+        if summary:
+            _print_counts(summary)
 
 
-def _warn(outcome: ImportSummary) -> None:
-    for path, cause in outcome.skipped.items():
-        log.info("Skipped %s: %s", path, cause)
-    if outcome.faulty:
+def remove_import(options: Options, import_id: str) -> None:
+    with recorded(options, "withdraw") as run:
+        undo(run.archive, import_id)
+        del run.archive  # so that it is read again
+        run.publish()
+    folder = run.home.archive / "withdrawn" / import_id
+    print(f"Withdrew import {import_id}. Its files are in {folder}")
+
+
+def _log(summary: ImportSummary) -> None:
+    skipped = [f"Skipped {path}: {cause}" for path, cause in summary.skipped.items()]
+    for lines in filter(None, (skipped, summary.notes)):
+        log.info("%s", console.listed(lines, _SKIPPED_NAMED))
+    statuses = summary.statuses
+    if parts := statuses[Status.PARTIAL] + statuses[Status.UNVERIFIED]:
         log.warning(
-            "%d of the matches are partial or faulty: see `shotbase status`.", outcome.faulty
-        )
+            "%s of the matches are, or may be, only a part, such as one player's shots. The model "
+            "is not fitted on those. `shotbase status` lists them.", f"{parts:,}",
+        )  # fmt: skip
+    if faulty := statuses[Status.GOALS_MISMATCH] + statuses[Status.XG_MISMATCH]:
+        log.warning(
+            "In %s of the matches, the shots do not add up to the score or the xG. "
+            "`shotbase status` lists them.", f"{faulty:,}",
+        )  # fmt: skip
 
 
-def _print_counts(outcome: ImportSummary) -> None:
-    matches = f"{outcome.added:,} added, {outcome.replaced:,} replaced"
-    print(f"Matches: {matches}, {outcome.unchanged:,} unchanged")
-    print(f"Fixture lists: {outcome.new_lists} added, {outcome.held_lists} unchanged")
-    print(f"Files: {len(outcome.refused):,} refused, {len(outcome.skipped):,} skipped", flush=True)
+def _print_counts(summary: ImportSummary) -> None:
+    kinds = ("added", "replaced", "unchanged")
+    print("Matches:", ", ".join(f"{summary.matches[kind]:,} {kind}" for kind in kinds))
+    print(f"Fixture lists: {summary.new_lists} added, {summary.held_lists} unchanged")
+    print(f"Files: {len(summary.refused):,} refused, {len(summary.skipped):,} skipped")
+    if summary.import_id:
+        print(f"To undo it: shotbase imports --remove {summary.import_id}")
+    sys.stdout.flush()

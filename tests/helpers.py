@@ -139,14 +139,14 @@ def value(home, query):
 
 
 def contents(home, *relations):
-    """A count and checksum of each relation; by default, of every public table but `runs`."""
+    """A count and checksum of each relation; by default, of every public table but the runs' history."""
     tables = [
         r.short_name for r in schema.relations().values() if r.is_public and r.kind == "table"
     ]
     with warehouse.connect(home.path) as db:
         return {
             name: db.execute(f"select count(*), sum(hash(t)) from {name} as t").fetchall()
-            for name in relations or set(tables) - {"runs"}
+            for name in relations or set(tables) - {"runs", "match_changes"}
         }
 
 
@@ -170,3 +170,7 @@ def shots_of(league, season):
     """A simulated league's season as a table, in the source's form."""
     sides = (side for f in league.fixtures(season) for side in league.match(f)["shots"].values())
     return pd.DataFrame([shot for side in sides for shot in side])
+
+
+def load(home, *arguments, status=0):
+    return cli("import", *arguments, "--no-model", home=home, status=status)

@@ -11,7 +11,7 @@ from warehouse.errors import TooFewShotsError
 from warehouse.forecasts import fixtures
 from warehouse.progress import Tracker
 from warehouse.xg import scoring, selection
-from warehouse.xg.store import ModelStore, Selection
+from warehouse.xg.store import ModelStore, Selection, Spans
 
 log = logging.getLogger(__name__)
 
@@ -27,9 +27,14 @@ class ModelRequest:
     """Too few shots for a fit is then a problem, and not only a warning."""
 
 
-def write_results(draft: Draft, track: Tracker, request: ModelRequest | None = None) -> None:
-    """With no request, the selected model scores any new shots, and no forecast is frozen."""
-    store = ModelStore(draft.home)
+def write_results(
+    draft: Draft, track: Tracker, request: ModelRequest | None, withdrawn: Spans
+) -> None:
+    """With no request, the selected model scores any new shots, and no forecast is frozen.
+
+    `withdrawn` has the times between which the home held an import that has been withdrawn.
+    """
+    store = ModelStore(draft.home, withdrawn)
     publish.allow_memory_for_every_shot(draft.db)
     _write_xg(draft, store, _select(draft, store, track, request))
     fixtures.write_backtest(draft)

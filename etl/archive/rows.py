@@ -10,8 +10,9 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from etl.archive.choice import choose_all, chosen_list_version
+from etl.archive.choice import choose_all
 from etl.archive.joins import read_joined
+from etl.archive.lists import chosen_list_version
 from etl.archive.store import Archive
 from etl.archive.versions import JOIN, MatchVersion
 from etl.understat.clubs import club_named, shipped_clubs

@@ -4,8 +4,10 @@ It holds one league-season, in the order of match and shot ids, and no line-ups.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import groupby, repeat
 from operator import itemgetter
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from etl.archive.envelope import STAMP, Stamp
+from etl.errors import BadPayloadError
 from etl.understat.payloads import SHOT_FIELDS, Match, as_match, parse
 
 _TYPES = (
@@ -38,6 +41,13 @@ def seal(stamp: Stamp, shots: pa.Table) -> bytes:
 def unseal(content: bytes) -> tuple[Stamp, pa.Table]:
     table = pq.ParquetFile(pa.BufferReader(content)).read(list(SHOT_FIELDS), use_threads=False)
     return parse(STAMP, table.schema.metadata[_STAMP_KEY]), table.replace_schema_metadata()
+
+
+def stamp_of(path: Path) -> Stamp | None:
+    """None for a file of any other kind."""
+    with suppress(pa.ArrowException, OSError, KeyError, BadPayloadError), path.open("rb") as file:
+        return parse(STAMP, (pq.read_schema(file).metadata or {})[_STAMP_KEY])
+    return None
 
 
 def matches_in(shots: pa.Table) -> Iterator[tuple[int, Match]]:

@@ -20,16 +20,18 @@ class Status(StrEnum):
 
     COMPLETE = "complete"
     DOUBLED = "doubled"
-    UNVERIFIED = "unverified"
     XG_MISMATCH = "xg_mismatch"
     GOALS_MISMATCH = "goals_mismatch"
+    UNVERIFIED = "unverified"
+    PARTIAL = "partial"
     NO_SHOTS = "no_shots"
     NOT_FETCHED = "not_fetched"
     NOT_PLAYED = "not_played"
 
     @property
     def rank(self) -> int:
-        return -list(Status).index(self)
+        """Between two that look partial, the one with more shots should win, so they are level."""
+        return -list(Status).index(Status.UNVERIFIED if self is Status.PARTIAL else self)
 
 
 class Choice(NamedTuple):
@@ -79,6 +81,11 @@ def judge(shot_ids: ShotIds, fixture: Fixture, version: MatchVersion) -> Choice:
         note = f"{doubt}, and there is no fixture list to show that nothing is missing"
     elif not any(held.xg):
         status, note = Status.XG_MISMATCH, "Understat gives every shot an xG of 0"
+    is_short = status in (Status.GOALS_MISMATCH, Status.XG_MISMATCH) or (
+        status is Status.UNVERIFIED and held.has_one_shooter
+    )
+    if is_short and (sign := _looks_partial(shot_ids, version)):
+        status, note = Status.PARTIAL, f"only part of the match was imported: {sign}"
     if status is Status.COMPLETE and held.is_doubled:
         status, note = Status.DOUBLED, "rows were listed twice, and each is counted once"
     return Choice(fixture, version, status, "; ".join(filter(None, (note, held.oddities))) or None)
@@ -89,6 +96,8 @@ def _looks_partial(shot_ids: ShotIds, version: MatchVersion) -> str | None:
     held = version.tally
     if version.stamp.origin != "import":
         return None
+    if held.has_one_shooter:
+        return "every shot is by one player"
     if not all(held.shots):
         return "one side has no shots"
     if sum(held.shots) < FEWEST_USUAL_SHOTS:

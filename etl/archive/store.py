@@ -41,8 +41,11 @@ class UnusableFileError(EtlError):
 
 
 class Archive:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(
+        self, folder: Path, *, is_read_only: bool = False, without_import: str = ""
+    ) -> None:
+        """Only the holder of the home's lock may tidy the folder."""
+        self.folder, self._is_read_only = folder, is_read_only
         self.lists: dict[LeagueSeason, list[ListVersion]] = defaultdict(list)
         self.matches: dict[int, list[MatchVersion]] = defaultdict(list)
         self.files: dict[str, Entry] = {}
@@ -52,6 +55,7 @@ class Archive:
         self.imports: list[ImportRecord] = []
         self.import_of: dict[str, ImportRecord] = {}
         """For an imported file, the last import that replaced with it, or else the first."""
+        self.last_import_of: dict[str, int] = {}
         self.joins: dict[tuple[str, int], MatchVersion | None] = {}
         self._matches_in = lru_cache(_TABLES_KEPT)(self._matches_in)  # type: ignore[method-assign]
         self._shot_ids: ShotIds | None = None
@@ -60,7 +64,8 @@ class Archive:
         self._unsynced: set[Path] = set()
         self._is_catalogued = True
         for record in imports.read_records(folder):
-            self._register_import(record)
+            if str(record.import_id) != without_import:
+                self._register_import(record)
         self._scan()
 
     def _scan(self) -> None:
@@ -85,7 +90,10 @@ class Archive:
                 for found in sorted(os.scandir(folder), key=lambda found: found.name):
                     if FILE_NAME.fullmatch(found.name):
                         yield f"{kind}/{folder.name}/{found.name}", found.stat()
-                    elif FILE_NAME.fullmatch(found.name.removesuffix(".part")):
+                    elif (
+                        FILE_NAME.fullmatch(found.name.removesuffix(".part"))
+                        and not self._is_read_only
+                    ):
                         os.unlink(found)
 
     def _describe(self, file: str) -> Sequence[Version]:
@@ -131,6 +139,12 @@ class Archive:
                 self.matches[match.match_id].remove(match)
             self._shot_ids, self._is_catalogued = None, False
 
+    def discard(self, file: str) -> None:
+        """Take back a file that an import added and then did not record."""
+        if file not in self.import_of:
+            self.forget(file)
+            (self.folder / file).unlink(missing_ok=True)
+
     def _content(self, file: str) -> bytes:
         """The bytes that went in, proved by gzip's checksum or by the digest in the name."""
         with open(f"{self.folder}/{file}", "rb") as stored:
@@ -143,6 +157,8 @@ class Archive:
                 return content
         except (EOFError, gzip.BadGzipFile, zlib.error) as error:
             cause = str(error)
+        if self._is_read_only:
+            raise self._give_up(file, f"is damaged ({cause})")
         place = self.folder / "damaged" / file.replace("/", "_")
         place.parent.mkdir(exist_ok=True)
         (self.folder / file).replace(place)
@@ -217,6 +233,7 @@ class Archive:
         for file in record.files:
             if record.replaces or file not in self.import_of:
                 self.import_of[file] = record
+            self.last_import_of[file] = record.import_id
         self._latest = max(self._latest, record.imported_at)
 
     def keep_rejected(self, name: str, body: bytes) -> None:

@@ -1,10 +1,12 @@
 """What is known about one archived copy of a list or a match, without reading its file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from etl.archive.envelope import Stamp
 from etl.understat.fixtures import Fixture, FixtureList, implied_fixture
 from etl.understat.payloads import Match
+from etl.understat.placement import league_of, season_of_all
+from etl.understat.scope import SIMULATED_LEAGUE
 from etl.understat.tally import Tally, tally
 
 JOIN = " + "
@@ -39,10 +41,22 @@ Version = ListVersion | MatchVersion
 
 
 def list_version(file: str, stamp: Stamp, listed: FixtureList) -> ListVersion:
+    """An imported list goes where its clubs and dates say, whatever it was filed under."""
+    if not stamp.fetched_at and (fixtures := listed.fixtures):
+        season = season_of_all([fixture.source_time for fixture in fixtures])
+        stamp = replace(_placed(stamp, fixtures), season=season)
     results = sum(fixture.is_played for fixture in listed.fixtures)
     return ListVersion(file, stamp, len(listed.fixtures), results, listed.is_whole)
 
 
 def match_version(file: str, stamp: Stamp, match_id: int, match: Match) -> MatchVersion:
     counted, implied = tally(match, match_id), implied_fixture(match, stamp.league)
+    if implied and (placed := _placed(stamp, [implied])) is not stamp:
+        stamp, implied = placed, implied._replace(league=placed.league)
     return MatchVersion(file, stamp, match_id, counted, implied)
+
+
+def _placed(stamp: Stamp, fixtures: list[Fixture]) -> Stamp:
+    """0.1.0 could file a match under any league."""
+    league = league_of(club for fixture in fixtures for club in fixture.clubs) or stamp.league
+    return stamp if stamp.league in (league, SIMULATED_LEAGUE) else replace(stamp, league=league)

@@ -1,11 +1,11 @@
-"""Finding files, and reading their bytes within a limit."""
+"""Reading a file's bytes within a limit."""
 
 import bz2
 import gzip
 import io
 import lzma
+import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -13,29 +13,8 @@ from etl.importers.found import RefusedError
 
 MAX_BYTES = 500_000_000
 """After decompression. Nine seasons of shots are 80 MB as CSV."""
+ZIP_START = b"PK\x03\x04"
 _OPENERS: dict[bytes, Any] = {b"\x1f\x8b\x08": gzip.open, b"BZh": bz2.open, b"\xfd7z": lzma.open}
-
-
-def walk(paths: Iterable[Path]) -> dict[Path, bool]:
-    """Each file once, and whether it was named rather than found in a folder."""
-    found: dict[Path, tuple[Path, bool]] = {}
-    for path in sorted(paths, key=lambda path: not path.is_dir()):
-        for file in _inside(path) if path.is_dir() else [path]:
-            found[file.resolve()] = file, file == path
-    return dict(sorted(found.values()))
-
-
-def _inside(folder: Path) -> Iterator[Path]:
-    names = {path.name for path in folder.iterdir()}
-    if {"home.json", "archive"} <= names:
-        names = {"archive"}
-    elif "catalogue" in names or (folder.name == "archive" and names & {"matches", "leagues"}):
-        names -= {"catalogue", "rejected", "damaged", "imports", "withdrawn"}
-    for path in (folder / name for name in names if not name.startswith(".")):
-        if not path.is_dir():
-            yield path
-        elif not path.is_symlink():
-            yield from _inside(path)
 
 
 def read(path: Path, size: int) -> bytes:
@@ -62,6 +41,17 @@ def read_whole(path: Path, limit: int | None = None) -> bytes:
     content = read(path, (limit or MAX_BYTES) + 1)
     check_size(len(content), limit)
     return content
+
+
+def open_zip(file: Path | io.BytesIO) -> zipfile.ZipFile:
+    """Its members cannot unpack to more than it declares, so the limit is checked at once."""
+    try:
+        opened = zipfile.ZipFile(file)
+    except (zipfile.BadZipFile, OSError, ValueError) as error:
+        raise RefusedError(f"the zip file is cut off or damaged ({error})") from None
+    # Each member takes a block on disk, however empty it is.
+    check_size(sum(max(member.file_size, 4096) for member in opened.infolist()))
+    return opened
 
 
 def check_size(size: int, limit: int | None = None) -> None:

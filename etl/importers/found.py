@@ -58,6 +58,7 @@ class Found:
     matches: list[FoundMatch] = field(default_factory=list)
     lists: list[FoundList] = field(default_factory=list)
     novelties: set[str] = field(default_factory=set)
+    notes: list[str] = field(default_factory=list)
     shots: pa.Table | None = None
     """A table's rows, as an archive file of shots holds them."""
 

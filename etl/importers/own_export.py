@@ -27,6 +27,7 @@ _FROM_MATCHES = {
 _SIGNATURES = {
     # It has every column of `shots` but leaves out own goals, so it is told apart first.
     "shot_details": {"shot_id", "understat_xg", "blend_xg", "opponent"},
+    "scorelines or forecasts": {"match_id", "match_date", "home_xg", "likeliest_home_goals"},
     "shots": {column for _, column, _, _ in SHOT_COLUMNS},
     "appearances": {"team_id", *(column for _, column, _, _ in APPEARANCE_COLUMNS)},
     "matches": {

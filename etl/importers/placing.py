@@ -1,17 +1,17 @@
-"""Working out the league and season of what a file holds, when it does not say."""
+"""Working out the league of each match and list in a file, and checking the options against it."""
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
-from etl.archive.choice import all_listed
-from etl.archive.store import Archive
+from etl.archive.status import Choice
 from etl.importers.found import FoundList, FoundMatch, RefusedError
 from etl.understat.fixtures import Fixture
-from etl.understat.payloads import clean_name
-from etl.understat.scope import LEAGUE_BY_ID, league_slug
+from etl.understat.payloads import SIDES, clean_name
+from etl.understat.placement import league_of, leagues_of, season_of_all
+from etl.understat.scope import LEAGUE_BY_ID, label, league_slug
 
 _LEAGUE = r"(?<![a-z])(epl|la[ _-]?liga|bundesliga|serie[ _-]?a|ligue[ _-]?1|rfpl)(?![a-z])"
 
@@ -20,95 +20,131 @@ class UnplacedError(RefusedError):
     """Another file of the same import may yet supply what is missing."""
 
 
+def league_in_name(path: Path) -> str | None:
+    name = path.name.lower()
+    if found := re.search(r"league_(\d+)_season_\d{4}", name):
+        return LEAGUE_BY_ID.get(int(found[1]))
+    return _only({league_slug(text) for text in re.findall(_LEAGUE, name)})
+
+
 @dataclass(frozen=True)
-class Hint:
-    league: str | None = None
-    season: int | None = None
+class _Item:
+    """A match or a list."""
 
-    @staticmethod
-    def in_name(path: Path) -> "Hint":
-        name = path.name.lower()
-        if found := re.search(r"league_(\d+)_season_(\d{4})", name):
-            return Hint(LEAGUE_BY_ID.get(int(found[1])), int(found[2]))
-        leagues = {league_slug(text) for text in re.findall(_LEAGUE, name)}
-        year = re.search(rf"{_LEAGUE}[ _-]*(20\d\d)(?!\d)", name)
-        if len(leagues) != 1:
-            return Hint()
-        return Hint(leagues.pop(), int(year[2]) if year else None)
+    match_ids: list[int]
+    clubs: tuple[str, ...]
+    stated: str | None
+    """The league that its file gives."""
 
 
-class Known:
-    """The matches and clubs that the archive has already placed."""
+class Placer:
+    """Knows the leagues of the matches and clubs that are held, and of those imported so far."""
 
-    def __init__(self, archive: Archive) -> None:
-        self._fixtures: dict[int, Fixture] = {}
-        self._leagues: dict[str, set[str]] = defaultdict(set)
-        for versions in archive.matches.values():
-            self.learn([version.implied for version in versions if version.implied])
-        self.learn(list(all_listed(archive).values()))
+    def __init__(
+        self,
+        held: Iterable[Choice],
+        listed: dict[int, Fixture],
+        league: str | None,
+        season: int | None,
+    ) -> None:
+        self.listed = listed
+        self._league, self._season = league, season
+        self._of_match: dict[int, str] = {}
+        self._of_club: dict[str, set[str]] = defaultdict(set)
+        self.learn(choice.fixture for choice in held)
 
-    def learn(self, fixtures: list[Fixture]) -> None:
+    def learn(self, fixtures: Iterable[Fixture], *, are_listed: bool = False) -> None:
         for fixture in fixtures:
-            self._fixtures[fixture.match_id] = fixture
-            self._leagues[fixture.home_team].add(fixture.league)
-            self._leagues[fixture.away_team].add(fixture.league)
+            self._of_match[fixture.match_id] = fixture.league
+            for club in fixture.clubs:
+                self._of_club[club].add(fixture.league)
+            if are_listed:
+                self.listed.setdefault(fixture.match_id, fixture)
 
-    def _league_of_matches(self, match_ids: list[int]) -> str | None:
-        return _only({self._fixtures[i].league for i in match_ids if i in self._fixtures})
-
-    def _league_of_clubs(self, clubs: set[str]) -> str | None:
-        return _only(set().union(*(self._leagues.get(club, ()) for club in clubs)))
-
-    def place_list(self, found: FoundList, given: Hint, named: Hint) -> tuple[str, int]:
-        ids = [entry["id"] for entry in found.parsed["dates"]]
-        clubs = {clean_name(entry["h"]["title"]) for entry in found.parsed["dates"]}
-        league = found.league or given.league or self._league_of_matches(ids) or named.league
-        league = league or self._league_of_clubs(clubs)
-        seasons = {self._fixtures[i].season for i in ids if i in self._fixtures}
-        season = found.season or given.season or named.season or _only(seasons)
-        if not (league and season):
-            missing = [
-                name for name, value in (("league", league), ("season", season)) if not value
-            ]
-            options = " and ".join(f"--{name}" for name in missing)
-            raise UnplacedError(f"nothing shows this list's {' or '.join(missing)}. Pass {options}")
+    def place_list(self, found: FoundList, named: str | None) -> tuple[str, int]:
+        entries = found.parsed["dates"]
+        clubs = tuple(clean_name(entry[side]["title"]) for entry in entries for side in SIDES)
+        (league,) = self._place([_Item([e["id"] for e in entries], clubs, found.league)], named)
+        season = season_of_all([entry["datetime"] for entry in entries])
+        if self._season not in (None, season) and not found.season:
+            raise RefusedError(
+                f"--season says {self._season}, but {clubs[0]} v {clubs[1]} is dated "
+                f"{entries[0]['datetime']:%Y-%m-%d}, in {label(league, season)}. "
+                "Leave the option out"
+            )
         return league, season
 
-    def place_matches(self, matches: list[FoundMatch], given: Hint, named: Hint) -> list[str]:
-        leagues = [
-            match.league
-            or given.league
-            or self._league_of_matches([match.match_id])
-            or named.league
-            for match in matches
+    def place_matches(self, matches: list[FoundMatch], named: str | None) -> list[str]:
+        items = [
+            _Item([m.match_id], m.implied.clubs if m.implied else (), m.league) for m in matches
         ]
-        if all(leagues):
-            return [league for league in leagues if league]
-        # Clubs that meet share a league, so one known club places all that it connects.
-        groups: dict[str, set[str]] = {}
-        pairs = [
-            (m.implied.home_team, m.implied.away_team) if m.implied else ("", "") for m in matches
-        ]
-        for home, away in pairs:
-            if away not in groups.get(home, ()):
-                joined = groups.get(home, {home}) | groups.get(away, {away})
-                groups |= dict.fromkeys(joined, joined)
-        stated = {home: league for (home, _), league in zip(pairs, leagues, strict=True) if league}
-        placed = []
-        for match, (home, away), league in zip(matches, pairs, leagues, strict=True):
-            league = league or self._league_of_clubs(groups[home])
-            league = league or _only({stated[club] for club in groups[home] if club in stated})
-            if not league:
-                raise UnplacedError(
-                    f"nothing shows the league of match {match.match_id} ({home} v {away}). "
-                    "Pass --league, or import its fixture list too"
-                )
-            placed.append(league)
-        return placed
+        return self._place(items, named)
+
+    def _place(self, items: list[_Item], named: str | None) -> list[str]:
+        groups = _groups(items)
+        proved = _spread(groups, [*map(self._proved, items)])
+        if self._league and all(proved) and not any(item.stated for item in items):
+            for item, league in zip(items, proved, strict=True):
+                if league != self._league:
+                    raise self._contradiction(item, str(league))
+        placed = _spread(
+            groups,
+            [
+                league or item.stated or self._league or self._held_as(item) or named
+                for item, league in zip(items, proved, strict=True)
+            ],
+        )
+        by_club = [_only(set().union(*(self._of_club[c] for c in item.clubs))) for item in items]
+        placed = [one or other for one, other in zip(placed, _spread(groups, by_club), strict=True)]
+        if None in placed:
+            raise UnplacedError(
+                f"Shotbase does not know the clubs of {_named(items[placed.index(None)])}, so "
+                "nothing shows their league. Pass --league"
+            )
+        return list(map(str, placed))
+
+    def _proved(self, item: _Item) -> str | None:
+        """The league that the shipped clubs give, or else a held list."""
+        if len(leagues := leagues_of(item.clubs)) > 1:
+            raise RefusedError(f"{_named(item)}: its clubs are of {' and '.join(leagues)}")
+        listed = {self.listed[i].league for i in item.match_ids if i in self.listed}
+        return _only(set(leagues)) or _only(listed)
+
+    def _held_as(self, item: _Item) -> str | None:
+        return _only({self._of_match[i] for i in item.match_ids if i in self._of_match})
+
+    def _contradiction(self, item: _Item, league: str) -> RefusedError:
+        fact = f"--league says {self._league}, but {_named(item)} is in {league}"
+        if league_of(item.clubs) or item.match_ids[0] not in self.listed:
+            return RefusedError(f"{fact}. Leave the option out")
+        return RefusedError(
+            f"{fact}, by a fixture list that is held. If that was imported wrongly, withdraw it "
+            "with `shotbase imports --remove`"
+        )
 
 
-T = TypeVar("T")
+def _named(item: _Item) -> str:
+    return f"match {item.match_ids[0]} ({' v '.join(item.clubs[:2])})"
 
 
-def _only(values: set[T]) -> T | None:
+def _groups(items: list[_Item]) -> list[int]:
+    """A number for each item. Items share one if their clubs are linked by having met."""
+    linked: dict[str, set[str]] = {}
+    for item in items:
+        if not all(club in linked.get(item.clubs[0], ()) for club in item.clubs):
+            joined = set().union(*(linked.get(club, {club}) for club in item.clubs))
+            linked |= dict.fromkeys(joined, joined)
+    return [id(linked[item.clubs[0]] if item.clubs else item) for item in items]
+
+
+def _spread(groups: list[int], leagues: list[str | None]) -> list[str | None]:
+    """Clubs that meet share a league, so one placed match places all that it is linked to."""
+    known = defaultdict(set)
+    for group, league in zip(groups, leagues, strict=True):
+        if league:
+            known[group].add(league)
+    return [league or _only(known[group]) for group, league in zip(groups, leagues, strict=True)]
+
+
+def _only(values: set[str]) -> str | None:
     return next(iter(values)) if len(values) == 1 else None

@@ -4,70 +4,69 @@ import codecs
 import re
 from pathlib import Path
 
-from etl.importers import documents, files, own_export, rds, tables
+from etl.archive import shot_files
+from etl.importers import any_table, documents, files, own_export, rds, tables, workbooks
 from etl.importers.found import Found, RefusedError, UnrelatedError
-from etl.importers.shot_columns import shot_likeness
-from etl.importers.shot_table import read_shots
 from etl.importers.tables import Table
 
 _START_BYTES = 1 << 16
-_SHOT_COLUMNS_NEEDED = 5
 _JSON_MARKS = re.compile(
-    r'"(shotbase|rosters|dates|teams|isResult|last_?action|(shots|dates|teams|rosters|players)Data'
-    r'|player_name|shot_?type|xGChain)"\s*:|"shots"\s*:\s*[\[{]',
+    rb'"(shotbase|rosters|dates|is_?Result|last_?action|(shots|dates|rosters)Data|shot_?type'
+    rb'|h\.title|home_xG|location_x)"',
     re.IGNORECASE,
 )
 
 
-def read_file(path: Path, season: int | None) -> Found:
-    """`season` is for a shot table with no such column."""
+def read_file(path: Path, season: int | None) -> list[Found]:
+    """`season` is the user's, for a shot table with no such column."""
     if not path.is_file():
         raise UnrelatedError("not an ordinary file")
     head = files.read(path, _START_BYTES)
     if head.startswith(rds.STARTS):
-        return _read_table(tables.from_rds(files.read_whole(path)), season)
+        return [any_table.read_table(tables.from_rds(files.read_whole(path)), season)]
     if head.startswith((b"RDX", b"RDA", b"A\n2\n", b"A\n3\n")):
         raise UnrelatedError("an R workspace or text dump. In R, write the table with saveRDS()")
+    if head.startswith(files.ZIP_START):
+        sheets = workbooks.read_sheets(files.read_whole(path), any_table.likeness)
+        if not (found := [any_table.read_table(sheet, season) for sheet in sheets]):
+            raise UnrelatedError("a workbook with no sheet of Understat's shots or fixtures")
+        return found
+    if head.startswith(b"\xd0\xcf\x11\xe0"):
+        raise UnrelatedError("an old or locked Office file. Save it as xlsx, with no password")
     start = _start(path)
     if start.lstrip().startswith("<"):
         page = files.read_whole(path, documents.MAX_PAGE_BYTES)
-        if b"JSON.parse(" not in page:
+        if b"JSON.parse(" not in page.replace(b"\0", b""):
             raise UnrelatedError(
                 "a page with no Understat data, as are any saved since December 2025"
             )
         return documents.read_page(files.decode(page), season)
-    if re.match(r'\s*(\{\s*["}]|\[\s*[{\]])', start):
-        if not _JSON_MARKS.search(start):
+    if re.match(r'\s*(\{\s*["}]|\[\s*[\[{\]])', start):
+        content = files.read_whole(path)
+        if not _JSON_MARKS.search(content.replace(b"\0", b"")):
             raise UnrelatedError("JSON with no shots or fixtures")
-        return documents.read_json(files.decode(files.read_whole(path)), season)
-    if start.startswith("PK\x03\x04"):
-        raise UnrelatedError("a zip file or workbook: unzip it, or save the sheet as CSV")
+        return documents.read_json(files.decode(content), season)
+    if not start.strip():
+        raise UnrelatedError("an empty file")
+    return [_read_table(path, _names(path, start), season)]
 
-    names = _names(path, start)
+
+def _read_table(path: Path, names: list[str], season: int | None) -> Found:
     match own_export.relation_of(names):
         case "matches":
             return own_export.read_matches(_exported(path))
         case "shots":
             return _exported_shots(path)
-        case "appearances":
-            raise UnrelatedError("an export's appearances, which are read with its shots")
-        case None if shot_likeness(names) >= _SHOT_COLUMNS_NEEDED:
-            return read_shots(_table(path), season)
-    if not start.strip():
-        raise UnrelatedError("an empty file")
-    raise _not_shots(names)
-
-
-def _read_table(table: Table, season: int | None) -> Found:
-    if shot_likeness(table.names) < _SHOT_COLUMNS_NEEDED:
-        raise _not_shots(table.names)
-    return read_shots(table, season)
-
-
-def _not_shots(names: list[str]) -> UnrelatedError:
-    return UnrelatedError(
-        f"not a table of the source's shots: it starts with {', '.join(names)!r:.80}"
-    )
+        case str(relation):
+            raise UnrelatedError(f"an export's {relation}. Only its matches and shots are imported")
+    if not any_table.likeness(names):
+        raise any_table.unrelated(names)
+    found = any_table.read_table(_table(path), season)
+    # Another home's file from the mirror still holds whole matches.
+    stamp = shot_files.stamp_of(path) if path.name.startswith("shots_") else None
+    for each in found.matches if stamp and stamp.from_mirror else ():
+        each.stamp = stamp
+    return found
 
 
 def _start(path: Path) -> str:
@@ -78,7 +77,7 @@ def _start(path: Path) -> str:
 
 def _header(start: str) -> tables.Header:
     return tables.find_header(
-        start, lambda names: shot_likeness(names) + 100 * bool(own_export.relation_of(names))
+        start, lambda names: any_table.likeness(names) + 100 * bool(own_export.relation_of(names))
     )
 
 

@@ -22,17 +22,26 @@ from etl.understat.payloads import MATCH_FIELDS, SHOT_FIELDS, USUAL_VALUES, Shot
 
 _FIELD_BY_NAME = {fold(field): field for field in (*SHOT_FIELDS, "league")} | {
     "shotid": "id",
+    "assist": "player_assisted",
+    "year": "season",
+    "locationx": "X",
+    "locationy": "Y",
     "homeaway": "h_a",
     "hometeam": "h_team",
     "awayteam": "a_team",
     "homegoals": "h_goals",
     "awaygoals": "a_goals",
 }
+_FLAGS = {"0", "1", "00", "10", "true", "false", "yes", "no", ""}
 _RULES = get_type_hints(Shot, include_extras=True)
 _SPELLINGS = {
     field: {fold(word): word for word in words}
     for field, words in (USUAL_VALUES | {"result": frozenset(get_args(_RULES["result"]))}).items()
 } | {"h_a": {"h": "h", "a": "a", "home": "h", "away": "a"}}
+
+
+def is_year(name: str) -> bool:
+    return fold(name) == "year"
 
 
 def shot_likeness(names: Iterable[str]) -> int:
@@ -49,6 +58,9 @@ class ShotColumns:
         for place, name in enumerate(table.names):
             if field := _FIELD_BY_NAME.get(fold(name)):
                 candidates[field].append(place)
+        # These are other things, such as the calendar year, where the usual name is there too.
+        for found in candidates.values():
+            found[:] = [p for p in found if fold(table.names[p]) not in ("assist", "year")] or found
         self.places = {field: self._as_one(field, found) for field, found in candidates.items()}
 
     def _as_one(self, field: str, places: list[int]) -> int:
@@ -135,6 +147,10 @@ class ShotColumns:
         if field == "date":
             return date_reader(self.table.distinct(self.places[field]))
         if field == "player_assisted":
+            if (names := {*map(fold, self.table.distinct(self.places[field]))}) <= _FLAGS and any(
+                names
+            ):
+                raise self.refusal(0, field, "it holds flags, and not the assisters' names")
             return _unless_missing
         return partial(_as_spelled, field) if field in _SPELLINGS else str
 

@@ -9,29 +9,33 @@ import pyarrow.compute as pc
 from etl.archive.shot_files import SCHEMA, matches_in
 from etl.errors import BadPayloadError
 from etl.importers.found import Found, FoundMatch, RefusedError
-from etl.importers.shot_columns import ShotColumns
-from etl.importers.tables import MISSING, Table
+from etl.importers.shot_columns import ShotColumns, is_year
+from etl.importers.tables import MISSING, Table, fold
 from etl.understat.fixtures import refuse_date_outside
 from etl.understat.payloads import SHOT_FIELDS, USUAL_VALUES, new_values
+from etl.understat.placement import season_of
 
 _FEWEST_TO_JUDGE = 20
 _USUAL_SHARE = 0.9
+_FEWEST_TAKERS, _MIRRORED_BELOW = 30, -4
+_SOCCERDATA_COLUMNS = {"gameid", "shotid", "locationx", "locationy"}
 
 
 def read_shots(table: Table, season: int | None = None) -> Found:
-    """`season` is for a table that has no such column."""
-    columns = _needed_columns(table, season)
+    """`season` is the user's, for a table that has no such column."""
+    columns = _needed_columns(table)
     if not table.places:
         raise RefusedError("the table has no rows")
     _refuse_if_cut(columns)
-    given = pa.repeat(pa.scalar(season, pa.int32()), len(table.places))
-    shots = pa.table(
-        [columns.read(f) if f in columns.places else given for f in SHOT_FIELDS], SCHEMA
-    )
+    values = {field: columns.read(field) for field in SHOT_FIELDS if field in columns.places}
+    # A column called year may be the calendar's.
+    if "season" not in values or is_year(table.names[columns.places["season"]]):
+        values["season"] = _seasons(columns, values["date"], None if "season" in values else season)
+    shots = pa.table([values[field] for field in SHOT_FIELDS], SCHEMA)
     _refuse_if_altered(columns, shots)
     leagues = _leagues(columns, shots)
     rows = _distinct_rows(columns, shots)
-    found = Found(shots=shots.take(rows))
+    found = Found(shots=shots.take(rows), notes=table.notes)
     for match_id, match in matches_in(found.shots):
         try:
             found.matches.append(
@@ -50,18 +54,45 @@ def read_shots(table: Table, season: int | None = None) -> Found:
 
 def only_seasons(table: Table, wanted: Collection[int]) -> tuple[Table, set[int]]:
     """The rows of these seasons, and all the seasons that the table has."""
-    seasons = _needed_columns(table, None).read("season")
+    seasons = _needed_columns(table, needs_season=True).read("season")
     keep = pc.is_in(seasons, pa.array(wanted, seasons.type))
     return table.filter(keep), set(seasons.unique().to_pylist())
 
 
-def _needed_columns(table: Table, season: int | None) -> ShotColumns:
+def _needed_columns(table: Table, needs_season: bool = False) -> ShotColumns:
+    if {*map(fold, table.names)} >= _SOCCERDATA_COLUMNS:
+        raise RefusedError(
+            "soccerdata's table of shots leaves out the last action. Import its cache folder, "
+            "usually ~/soccerdata/data/Understat, which has everything"
+        )
     columns = ShotColumns(table)
-    held = {*columns.places, *["season"] * bool(season)}
-    if missing := [field for field in SHOT_FIELDS if field not in held]:
-        hint = ". Pass --season" if missing == ["season"] else ""
-        raise RefusedError(f"the header has no column for {', '.join(missing)}{hint}")
-    return columns
+    missing = [
+        f for f in SHOT_FIELDS if f not in columns.places and (needs_season or f != "season")
+    ]
+    if not missing:
+        return columns
+    lack = f"the table has no column for {', '.join(missing)}"
+    if len(missing) > 3:
+        has_ids = not {"id", "match_id", "player_id"}.intersection(missing)
+        lack = (
+            "the table has too few of the source's columns"
+            if has_ids
+            else "the table lacks the ids that tie each shot to its match and player"
+        )
+    raise RefusedError(f"{lack}. `shotbase run --source mirror` downloads the shots whole")
+
+
+def _seasons(columns: ShotColumns, dates: pa.Array, given: int | None) -> pa.Array:
+    coded = dates.dictionary_encode()
+    seasons = [season_of(day) for day in coded.dictionary.to_pylist()]
+    for code, season in enumerate(seasons):
+        if given not in (None, season):
+            day, row = coded.dictionary[code].as_py(), coded.indices.index(code).as_py()
+            cause = (
+                f"--season says {given}, but {day:%Y-%m-%d} is in {season}. Leave the option out"
+            )
+            raise columns.refusal(row, "date", cause)
+    return pa.array(seasons, pa.int32()).take(coded.indices)
 
 
 def _leagues(columns: ShotColumns, shots: pa.Table) -> dict[int, str]:
@@ -118,3 +149,18 @@ def _refuse_if_altered(columns: ShotColumns, shots: pa.Table) -> None:
         raise columns.refusal(0, "X", cause)
     if {*columns.table.distinct(columns.places["lastAction"])} <= MISSING - {"None"}:
         raise columns.refusal(0, "lastAction", "the column is empty, and the model needs it")
+    if _free_kick_lean(shots) < _MIRRORED_BELOW:
+        cause = "right-footers take the free kicks on the right, so the coordinates are mirrored"
+        raise columns.refusal(0, "Y", cause)
+
+
+def _free_kick_lean(shots: pa.Table) -> float:
+    """Players take direct free kicks from the side opposite their foot. This is by how many
+    standard errors, over the takers: about 7 in a real season."""
+    kicks = shots.filter(pc.equal(shots["situation"], "DirectFreekick"))
+    takers = kicks.group_by(["player_id", "shotType"]).aggregate([("Y", "mean")])
+    signs = np.where(pc.equal(takers["shotType"], "LeftFoot").to_numpy(), -1, 1)
+    leans = signs * (takers["Y_mean"].to_numpy() - 0.5)
+    if len(leans) < _FEWEST_TAKERS or not leans.std():
+        return 0
+    return float(leans.mean() / leans.std() * len(leans) ** 0.5)

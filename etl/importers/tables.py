@@ -4,8 +4,8 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import chain, islice
+from dataclasses import dataclass, field, replace
+from itertools import chain, islice, pairwise
 from typing import Any
 
 import numpy as np
@@ -23,7 +23,7 @@ MISSING = frozenset(
 _TEXT = pa.large_string()
 _ROWS_AT_ONCE = 256
 _PARQUET_ROWS_AT_ONCE = 16_384
-_TITLE_LINES = 30
+TITLE_LINES = 30
 _DELIMITERS = ",;\t|"
 
 
@@ -41,13 +41,14 @@ class Table:
     unit: str = "line"
     ends_abruptly: bool = False
     """The last line has no line end, so its last value may not be whole."""
+    notes: list[str] = field(default_factory=list)
 
     def refusal(self, row: int, column: int, cause: str) -> RefusedError:
         name = self.names[column].strip()
         return RefusedError(f"{self.unit} {self.places[row]}, column {name!r}: {cause}")
 
     def distinct(self, column: int) -> list[str]:
-        return [*map(_as_text, self.columns[column].unique().to_pylist())]
+        return [*map(as_text, self.columns[column].unique().to_pylist())]
 
     def text(self, column: int) -> pa.Array:
         return self.convert(column, str, _TEXT)
@@ -57,7 +58,7 @@ class Table:
         coded, meanings = self.columns[column].dictionary_encode(null_encoding="encode"), []
         for code, value in enumerate(coded.dictionary.to_pylist()):
             try:
-                meanings.append(read(_as_text(value)))
+                meanings.append(read(as_text(value)))
             except ValueError as error:
                 raise self.refusal(coded.indices.index(code).as_py(), column, str(error)) from None
         return pa.array(meanings, kind).take(coded.indices)
@@ -84,7 +85,7 @@ class Header:
 
 def find_header(start: str, score: Callable[[list[str]], int]) -> Header:
     """The line and delimiter that give the most names we know. What is above it is a title."""
-    lines = io.StringIO(start, newline="").readlines()[:_TITLE_LINES] or [""]
+    lines = io.StringIO(start, newline="").readlines()[:TITLE_LINES] or [""]
     candidates = (
         Header(
             delimiter,
@@ -103,37 +104,61 @@ def from_text(content: bytes, header: Header) -> Table:
     for _ in range(header.line):
         lines.readline()
     reader = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True, strict=True)
+    try:
+        rows = ((header.line + reader.line_num, row) for row in reader)
+        table = from_rows(next(reader), rows, "line")
+    except csv.Error as error:
+        cause = (
+            "the file is cut off inside quotes"
+            if "end of data" in str(error)
+            else f"the quoting is broken ({error})"
+        )
+        raise RefusedError(f"line {header.line + reader.line_num}: {cause}") from None
+    is_abrupt = not (content.endswith((b"\n", b"\r", b'"')) or table.notes)
+    return replace(table, ends_abruptly=is_abrupt)
+
+
+def from_rows(names: list[str], rows: Iterator[tuple[int, list[str]]], unit: str) -> Table:
+    """`rows` are those under the header, each with its place."""
+    while not names[-1].strip():
+        names.pop()
+    width, notes = len(names), []
     places: list[int] = []
 
-    def rows(names: list[str]) -> Iterator[list[str]]:
-        width = len(names)
-        for row in reader:
-            if row[:width] == names or not (row and (row[0].strip() or "".join(row).strip())):
-                continue  # the header again where two files were joined, or an empty row
-            places.append(line := header.line + reader.line_num)
-            if len(row) == width:
-                yield row
-            elif len(row) > width and not "".join(row[width:]).strip():
+    def is_filler(row: list[str]) -> bool:
+        """An empty row, or the header again where two files were joined."""
+        return row[:width] == names or not (row and (row[0].strip() or "".join(row).strip()))
+
+    def fitted() -> Iterator[list[str]]:
+        filled = (numbered for numbered in rows if not is_filler(numbered[1]))
+        for (place, row), following in pairwise(chain(filled, [(0, [])])):
+            if not following[0] and _is_total(row):
+                notes.append(f"{unit} {place} is a row of totals, and is skipped")
+            elif len(row) == width or (len(row) > width and not "".join(row[width:]).strip()):
+                places.append(place)
                 yield row[:width]
             else:
-                hint = ". Is the file cut off?" if len(row) < width else ""
-                raise RefusedError(f"line {line} has {len(row)} values for {width} columns{hint}")
+                hint = ". Is the file cut off?" if len(row) < width and not following[0] else ""
+                raise RefusedError(
+                    f"{unit} {place} has {len(row)} values for {width} columns{hint}"
+                )
 
-    chunks = [pa.array([], _TEXT)]
-    try:
-        names = next(reader)
-        while not names[-1].strip():
-            names.pop()
-        cells = chain.from_iterable(rows(names))
-        while chunk := list(islice(cells, _ROWS_AT_ONCE * len(names))):
-            chunks.append(pa.array(chunk, _TEXT))
-            _check_size(len(places))
-    except csv.Error as error:
-        line = header.line + reader.line_num
-        raise RefusedError(f"line {line}: the quoting is broken or cut off ({error})") from None
-    flat, firsts = pa.concat_arrays(chunks), np.arange(len(places)) * len(names)
-    columns = [flat.take(firsts + place) for place in range(len(names))]
-    return Table(names, columns, places, ends_abruptly=not content.endswith((b"\n", b"\r", b'"')))
+    chunks, cells = [pa.array([], _TEXT)], chain.from_iterable(fitted())
+    while chunk := list(islice(cells, _ROWS_AT_ONCE * width)):
+        chunks.append(pa.array(chunk, _TEXT))
+        _check_size(len(places))
+    flat, firsts = pa.concat_arrays(chunks), np.arange(len(places)) * width
+    columns = [flat.take(firsts + place) for place in range(width)]
+    return Table(names, columns, places, unit, notes=notes)
+
+
+def _is_total(row: list[str]) -> bool:
+    """Its only words are such as Total, or it starts with blanks and has nothing but sums."""
+    words = [cell.strip() for cell in row if not re.fullmatch(r"[-\d\s.,%]*", cell)]
+    words = [word for word in words if word not in MISSING]
+    if not words:
+        return not row[0].strip() and sum(map(bool, row)) < len(row) / 2
+    return all(re.fullmatch(r"(?i)(grand )?(totals?|sum)\b[\w\s():]*", word) for word in words)
 
 
 def parquet_names(content: bytes) -> list[str]:
@@ -153,7 +178,7 @@ def from_parquet(content: bytes) -> Table:
     _check_size(about.num_rows)
     files.check_size(sum(about.row_group(n).total_byte_size for n in range(about.num_row_groups)))
     file = _parquet(content, read_dictionary=range(about.num_columns))
-    flat = [field.name for field in file.schema_arrow if not pa.types.is_nested(field.type)]
+    flat = [f.name for f in file.schema_arrow if not pa.types.is_nested(f.type)]
     batches, size = [], 0
     try:
         for batch in file.iter_batches(_PARQUET_ROWS_AT_ONCE, columns=flat):
@@ -192,11 +217,11 @@ def from_records(records: list[Any]) -> Table:
         if not isinstance(record, dict):
             raise RefusedError(f"item {number} is not an object")
     names = list(dict.fromkeys(name for record in records for name in record))
-    columns = [pa.array([_as_text(r.get(name)) for r in records], _TEXT) for name in names]
+    columns = [pa.array([as_text(r.get(name)) for r in records], _TEXT) for name in names]
     return Table(names, columns, range(1, len(records) + 1), "item")
 
 
-def _as_text(value: Any) -> str:
+def as_text(value: Any) -> str:
     return "" if value is None else str(value).strip()
 
 

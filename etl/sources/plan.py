@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from etl.archive.choice import choose, chosen_list
+from etl.archive.choice import choose
+from etl.archive.lists import chosen_list
 from etl.archive.status import Status
 from etl.archive.store import Archive
 from etl.sources.journal import LATER_DAYS, Journal

@@ -7,8 +7,8 @@ from datetime import date, datetime
 from functools import partial
 
 from etl.archive import envelope
-from etl.archive.choice import MAX_LOST_FIXTURES, chosen_list, latest_fetched
 from etl.archive.envelope import Stamp
+from etl.archive.lists import MAX_LOST_FIXTURES, chosen_list, latest_fetched
 from etl.archive.versions import MatchVersion, list_version, match_version
 from etl.errors import BadPayloadError, FailureKind, OutageError, RequestError
 from etl.progress import Tracker

@@ -54,6 +54,10 @@ class Fixture(NamedTuple):
         return (self.source_time - timedelta(hours=_HOURS_AHEAD.get(self.season, 0))).date()
 
     @property
+    def clubs(self) -> tuple[str, str]:
+        return self.home_team, self.away_team
+
+    @property
     def score(self) -> tuple[int | None, int | None]:
         return self.home_goals, self.away_goals
 
@@ -96,7 +100,7 @@ def read_list(payload: League, league: str, season: int) -> FixtureList:
     refusals = []
     for entry in payload["dates"]:
         try:
-            home, away = (history.get((entry[s]["id"], entry["datetime"])) for s in SIDES)
+            home, away = (history.get((entry[s].get("id", -1), entry["datetime"])) for s in SIDES)
             fixtures[entry["id"]] = _listed_fixture(entry, league, season, home, away)
         except BadPayloadError as error:
             refusals.append(error)
@@ -121,7 +125,7 @@ def _listed_fixture(
     if None in xg.values():
         xg = _NO_RESULT[1]
     refuse_date_outside(entry["id"], entry["datetime"], season)
-    if entry["h"]["id"] == entry["a"]["id"]:
+    if entry["h"].get("id", entry["h"]["title"]) == entry["a"].get("id", entry["a"]["title"]):
         raise BadPayloadError(f"match {entry['id']} has the same club on both sides")
     return Fixture(
         entry["id"],
@@ -130,8 +134,8 @@ def _listed_fixture(
         entry["datetime"],
         clean_name(entry["h"]["title"]),
         clean_name(entry["a"]["title"]),
-        entry["h"]["id"],
-        entry["a"]["id"],
+        entry["h"].get("id"),
+        entry["a"].get("id"),
         goals["h"],
         goals["a"],
         xg["h"],
@@ -147,7 +151,7 @@ def _listed_fixture(
 
 
 def refuse_date_outside(match_id: int, when: datetime, season: int) -> None:
-    """Wide enough for a season that overruns. A season is never derived from a date."""
+    """Wide enough for a season that overruns."""
     if not date(season, 6, 1) <= when.date() <= date(season + 1, 12, 31):
         raise BadPayloadError(f"match {match_id} is dated {when.date()}, outside season {season}")
 
@@ -186,9 +190,8 @@ def _team_id(match: Match, side: Side) -> int | None:
 
 def refuse_other_match(listed: Fixture, implied: Fixture) -> None:
     """The id alone proves nothing: the source has served another match's shots under one."""
-    other_ids = implied.home_team_id not in (None, listed.home_team_id) or (
-        implied.away_team_id not in (None, listed.away_team_id)
-    )
+    ids = ((implied.home_team_id, listed.home_team_id), (implied.away_team_id, listed.away_team_id))
+    other_ids = any(None not in pair and pair[0] != pair[1] for pair in ids)
     # One club may just be spelled differently, so it takes two names, or a name and the date.
     other_names = (implied.home_team != listed.home_team) + (implied.away_team != listed.away_team)
     other_day = abs(implied.source_time - listed.source_time) > timedelta(days=2)

@@ -131,7 +131,7 @@ class Match(TypedDict):
 
 
 class Club(TypedDict):
-    id: Id
+    id: NotRequired[Id]
     title: Name
 
 

@@ -33,6 +33,7 @@ class Tally:
     id_runs: tuple[tuple[int, int], ...]
     has_line_up: bool
     is_doubled: bool
+    has_one_shooter: bool
     digits: int
     """In the first shots' positions and xG. A rounded copy has fewer."""
     oddities: str | None = None
@@ -109,6 +110,7 @@ def tally(match: Match, match_id: int) -> Tally:
         id_runs=_runs(sorted(map(_by_id, home + away))),
         has_line_up=bool(players),
         is_doubled=rows < sum(len(match["shots"][s]) + len(match["rosters"][s]) for s in SIDES),
+        has_one_shooter=len(set(map(itemgetter("player_id"), home + away))) == 1,
         digits=len(str([*map(_measures, (home + away)[:3])])),
         oddities=_oddities(match, home + away),
     )

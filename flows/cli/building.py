@@ -13,6 +13,7 @@ from flows import defaults
 from flows.cli import params as p
 from flows.cli import reading
 from flows.cli.fetching import checked_options
+from flows.cli.output import print_rows
 from warehouse.errors import WarehouseError
 from warehouse.home import HOW_TO_FILL, Home
 
@@ -61,6 +62,9 @@ def import_files(
     ],
     league: p.League = None,
     season: p.Season = None,
+    replace: Annotated[
+        bool, p.option("replace", "Where the files differ from what is held, take their word.")
+    ] = False,
     no_model: Annotated[
         bool, p.option("no-model", "Fit no model. One that is there still scores the shots.")
     ] = False,
@@ -70,15 +74,44 @@ def import_files(
 ) -> None:
     """Load files that you already have, then do what `model` does.
 
-    Reads shot tables (CSV, TSV, Parquet, JSON), league and match JSON, saved pages, and
-    Shotbase's own export and archive. --league and --season are for files that don't say.
+    Reads tables of shots or fixtures (CSV, xlsx, Parquet, JSON, rds), league and match JSON, saved
+    pages, zip archives, and Shotbase's own export and archive. --league is only for clubs that
+    Shotbase does not know.
 
-    Example: shotbase import ~/Downloads/understat --league EPL
+    Example: shotbase import ~/Downloads/understat
     """
     options = checked_options(home=home, today=today, lock_wait=lock_wait)
+    from etl.importers.intake import ImportOptions
     from flows.importing import import_paths
 
-    import_paths(options, paths, league, season, with_model=not no_model)
+    import_paths(options, paths, ImportOptions(league, season, replace), with_model=not no_model)
+
+
+def imports(
+    remove: Annotated[
+        str | None,
+        typer.Option(help="Withdraw this import. Its files are set aside.", metavar="ID"),
+    ] = None,
+    form: p.OutputFormat = p.Format.TABLE,
+    home: p.HomePath = None,
+    lock_wait: p.LockWait = defaults.LOCK_WAIT_S,
+) -> None:
+    """List what has been imported, or withdraw one import.
+
+    Example: shotbase imports --remove 3
+    """
+    if remove is not None:
+        from flows.importing import remove_import
+
+        return remove_import(checked_options(home=_existing(home), lock_wait=lock_wait), remove)
+    from etl.archive.store import Archive
+    from etl.archive.withdrawals import list_imports
+
+    rows = [
+        (i.import_id, i.imported_at.replace(microsecond=0), i.matches, i.lists, ", ".join(i.paths))
+        for i in list_imports(Archive(Home(_existing(home)).archive, is_read_only=True))
+    ]
+    return print_rows(["id", "imported_at", "matches", "lists", "files"], rows, form)
 
 
 def model(

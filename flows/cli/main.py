@@ -32,7 +32,7 @@ def _explained(command: Callable[..., None]) -> Callable[..., None]:
         except BaseException as error:
             if isinstance(error, BrokenPipeError):
                 os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-                if command in _ONLY_PRINT:
+                if command in _ONLY_PRINT or arguments.get("remove", "") is None:
                     return  # the reader, such as `head`, has all that it wants
             if isinstance(error, SystemExit) or not (message := explain(error)):
                 raise
@@ -47,6 +47,7 @@ _ONLY_PRINT = (reading.status, reading.sql, reading.scorelines, reading.forecast
 _COMMANDS: dict[str, Callable[..., None]] = {
     "demo": building.demo,
     "import": building.import_files,
+    "imports": building.imports,
     "run": fetching.run,
     "ingest": fetching.ingest,
     "model": building.model,

@@ -18,21 +18,22 @@ Row = Sequence[Any]
 
 
 def print_result(result: Connection, form: Format) -> None:
-    names = [column[0] for column in result.description]
+    print_rows([column[0] for column in result.description], _rows(result), form)
+
+
+def print_rows(names: list[str], rows: Iterable[Row], form: Format) -> None:
     if form is Format.CSV:
         writer = csv.writer(sys.stdout, lineterminator="\n")
         writer.writerow(map(as_text, names))
-        writer.writerows(
-            [as_text(v) if isinstance(v, str) else v for v in row] for row in _rows(result)
-        )
+        writer.writerows([as_text(v) if isinstance(v, str) else v for v in row] for row in rows)
     elif form is Format.JSON:
         print("[", end="")
         names = _distinct(names)
-        for place, row in enumerate(_rows(result)):
+        for place, row in enumerate(rows):
             print(",\n" if place else "\n", to_json(dict(zip(names, row, strict=True))), end="")
         print("\n]")
     else:
-        print_table(names, _rows(result))
+        print_table(names, rows)
 
 
 def _rows(result: Connection) -> Iterator[Row]:

@@ -11,7 +11,6 @@ from prefect.runtime import flow_run
 
 from flows.options import Options
 from flows.runs import console
-from flows.runs.records import Record
 from flows.runs.run import Run, recorded
 
 
@@ -25,10 +24,11 @@ def reported(options: Options, command: str) -> Iterator[Run]:
             yield run
     finally:
         if is_outermost and run:
-            create_markdown_artifact(summary(run.record), key="shotbase-run")
+            create_markdown_artifact(summary(run), key="shotbase-run")
 
 
-def summary(record: Record) -> str:
+def summary(run: Run) -> str:
+    record = run.record
     counts = ("requests", "lists_fetched", "matches_fetched", "matches_loaded")
     return "\n".join(
         [
@@ -38,6 +38,9 @@ def summary(record: Record) -> str:
                 for name in counts
             ),
             # Indented as code, because it quotes the source.
-            "\n" + indent("\n".join(filter(None, (record.message, record.warnings))), "    "),
+            "\n"
+            + indent(
+                "\n".join(filter(None, (*run.changes, record.message, record.warnings))), "    "
+            ),
         ]
     )

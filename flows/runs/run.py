@@ -12,13 +12,14 @@ import pyarrow as pa
 
 from etl.archive.rows import Rows
 from etl.archive.store import Archive, UnusableFileError
+from etl.archive.withdrawals import Withdrawal, read_withdrawals
 from etl.sources.journal import Journal
 from flows.options import Options
 from flows.runs import console, records
 from flows.runs.failures import RunError, explain, is_interruption
 from flows.runs.garbage import collect_garbage_rarely
 from flows.runs.locks import only_one
-from warehouse.build import checks, losses, publish, schema
+from warehouse.build import changes, checks, losses, publish, schema
 from warehouse.build.load import load
 from warehouse.build.publish import Draft
 from warehouse.errors import BusyError, WarehouseError
@@ -39,10 +40,15 @@ class Run:
         self.problems: list[str] = []
         """Anything here makes the run incomplete, though what is good is still published."""
         self.warnings: list[str] = []
+        self.changes: list[str] = []
 
     @cached_property
     def archive(self) -> Archive:
         return Archive(self.home.archive)
+
+    @cached_property
+    def _withdrawals(self) -> list[Withdrawal]:
+        return read_withdrawals(self.home.archive)
 
     def warn_of_oddities(self, oddities: set[str], sender: str) -> None:
         if oddities:
@@ -53,10 +59,12 @@ class Run:
         """Load the archive into a draft, write the models' results, check it, and swap it in."""
         with publish.draft(self.home, self.options.lock_wait, afresh=afresh) as draft:
             self._load(draft, accepts_losses=afresh)
+            self._record_changes(draft)
             if request or self.home.has_results:
                 from warehouse.results import write_results  # slow to import
 
-                write_results(draft, console.track, request)
+                spans = [(w.withdrawn.imported_at, w.withdrawn_at) for w in self._withdrawals]
+                write_results(draft, console.track, request, spans)
             checks.check(draft.db)
             for change in draft.once_checked:
                 change()
@@ -64,6 +72,8 @@ class Run:
             self._finish("incomplete" if self.problems else "complete")
             schema.replace_rows(draft.db, "main.runs", self._runs())
         self._finish(self.record.outcome)
+        for line in self.changes:
+            log.info("%s", line)
         log.info("Published %s", self.home.database)
 
     def _load(self, draft: Draft, accepts_losses: bool) -> None:
@@ -77,7 +87,9 @@ class Run:
         archive.save()
         for message in archive.unusable.values():
             log.warning("%s", message)
-        if lost := losses.lost_files(draft.db, draft.held, archive.files):
+        withdrawn = {file for w in self._withdrawals for file in w.withdrawn.files}
+        accounted_for = archive.files.keys() | (withdrawn - archive.import_of.keys())
+        if lost := losses.lost_files(draft.db, draft.held, accounted_for):
             names = console.listed(lost, 10)
             if not accepts_losses:
                 raise RunError(
@@ -92,6 +104,14 @@ class Run:
                 self.problems.append(message)
             else:
                 log.warning("%s", message)
+
+    def _record_changes(self, draft: Draft) -> None:
+        published = [
+            r.run_id for r in records.read_all(self.home) if r.outcome.endswith("complete")
+        ]
+        changes.load_earlier(draft, published)
+        is_first = not published and self.record.command != "rebuild"
+        self.changes = changes.record(draft, self.record.run_id, is_first=is_first)
 
     def _finish(self, outcome: str, cause: str | None = None) -> None:
         problems = [text for text in self.problems if text not in (cause or "")]

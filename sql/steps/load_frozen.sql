@@ -1,7 +1,10 @@
+-- Only for fixtures that are held.
 -- Two homes' files can be merged, and then hold the same forecast twice.
 create or replace temp table once as
-select * from frozen
-qualify row_number() over (partition by match_id, made_on) = 1;
+select f.* replace (m.league as league, m.season as season)
+from frozen as f
+inner join main.matches as m on f.match_id = m.match_id
+qualify row_number() over (partition by f.match_id, f.made_on) = 1;
 
 insert into main.forecasts by name
 select

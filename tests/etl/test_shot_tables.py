@@ -35,6 +35,14 @@ def dated(text):
     return FRAME.assign(date=text).to_csv(index=False)
 
 
+def workbook(frame):
+    with pd.ExcelWriter(content := io.BytesIO()) as book:
+        pd.DataFrame({"Notes": ["none"]}).to_excel(book, sheet_name="About")
+        frame.to_excel(book, sheet_name="Shots", index=False, startrow=2)
+        book.sheets["Shots"]["A1"] = "Shots, September"
+    return content.getvalue()
+
+
 FORMS = {
     "semicolons and decimal commas": TYPED.to_csv(index=False, sep=";", decimal=","),
     "tabs": FRAME.to_csv(index=False, sep="\t"),
@@ -71,6 +79,22 @@ FORMS = {
     "spreadsheet days": dated("44093.625"),
     "gzip": gzip.compress(CLEAN.encode()),
     "parquet": TYPED.to_parquet(),
+    "assist and year": FRAME.rename(
+        columns={"player_assisted": "assist", "season": "year"}
+    ).to_csv(),
+    "the calendar's year": FRAME.drop(columns="season").assign(year=2021).to_csv(),
+    "no season": FRAME.drop(columns="season").to_csv(),
+    "a total": CLEAN + "Total,60,,,,0.2375" + "," * 14,
+    "a short total": CLEAN + "TOTAL,60\n\n",
+    "a total with no label": CLEAN + ",,,,,0.2375" + "," * 14,
+    "xlsx with a title and a total": workbook(pd.concat([TYPED, pd.DataFrame({"id": ["Total"]})])),
+    "JSON Lines": FRAME.to_json(orient="records", lines=True),
+    "wrapped JSON": json.dumps({"saved": "today", "data": {"rows": SHOTS}}),
+    "JSON by column": json.dumps({name: [one[name] for one in SHOTS] for name in SHOTS[0]}),
+    **{
+        f"pandas {form}": FRAME.to_json(orient=form)
+        for form in ("columns", "index", "split", "table")
+    },
     "JSON list": json.dumps(SHOTS),
     "pandas JSON": TYPED.assign(date=1600527600000).to_json(orient="records"),
 }
@@ -81,7 +105,8 @@ def read(tmp_path):
     def read(content):
         path = tmp_path / "download"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_file(path, None).shots.to_pylist()
+        (found,) = read_file(path, None)
+        return found.shots.to_pylist()
 
     return read
 
@@ -98,12 +123,23 @@ def test_saved_forms_equal_the_clean_one(read, form):
 
 
 MANY = pd.DataFrame([shot(id=n, minute=n) for n in range(30)])
+KICKS = pd.DataFrame([shot(id=n, player_id=n, situation="DirectFreekick") for n in range(40)])
+KICKS["Y"] = [0.48 + n / 200 for n in range(40)]
 REFUSALS = {
     r"line 3, column 'X': 81\.5 .* rescaled": CLEAN.replace("0.815", "81.5"),
     r"line 5, column 'xG': 'high' is not a number": "Title\n\n" + CLEAN.replace("0.0375", "high"),
     r"line 4, column 'shotType'": CLEAN.replace("Head", "Knee"),
     r"no column for lastAction": FRAME.drop(columns="lastAction").to_csv(),
-    r"no column for season\. Pass --season": FRAME.drop(columns="season").to_csv(),
+    r"lacks the ids.*--source mirror": FRAME[
+        ["X", "Y", "situation", "shotType", "result"]
+    ].to_csv(),
+    r"leaves out the last action.*cache folder": "game_id,shot_id,location_x,location_y,xg,minute,result\n",
+    r"flags, and not": FRAME.drop(columns="player_assisted").assign(assist=[0, 1, 0]).to_csv(),
+    r"line 2 has 18 values for 20 columns$": CLEAN.replace(",,None", ""),
+    r"JSON is broken": json.dumps(SHOTS).replace(",", ";", 1),
+    r"zip file is cut off": workbook(TYPED)[:-50],
+    r"sheet 'Shots', row 5, column 'X'": workbook(TYPED.assign(X=[0.9, 81.5, 0.9])),
+    r"column 'Y': .* mirrored": KICKS.assign(Y=1 - KICKS["Y"]).to_csv(),
     r"line 2, column 'date': .* day-first or month-first": dated("03/10/2020 15:00"),
     r"mixes day-first and month-first": dated(["19/09/2020", "09/19/2020", "19/09/2020"]),
     r"'September' is not a date": dated("September"),

@@ -1,4 +1,5 @@
 import json
+import zipfile
 from datetime import date
 
 import pandas as pd
@@ -6,7 +7,7 @@ import pytest
 
 import warehouse
 from etl.simulation.league import SimulatedLeague
-from tests.helpers import cli, contents, rows, run_flow, shots_of, value
+from tests.helpers import cli, contents, load, rows, run_flow, shots_of, value
 from warehouse.home import Home
 from warehouse.query.filters import find_team
 from warehouse.web.api import search
@@ -16,25 +17,6 @@ LISTING = LEAGUE.listing(2020, date(2022, 1, 1))
 MATCHES = [LEAGUE.match(fixture) for fixture in LEAGUE.fixtures(2020)]
 SHOTS = shots_of(LEAGUE, 2020)
 DATA = ("matches", "shots", "teams")
-
-
-@pytest.fixture
-def save(tmp_path):
-    def save(name, content):
-        path = tmp_path / "files" / name
-        path.parent.mkdir(exist_ok=True)
-        if isinstance(content, pd.DataFrame):
-            content = content.to_csv(index=False)
-        path.write_text(
-            content if isinstance(content, str) else json.dumps(content), encoding="utf-8"
-        )
-        return path
-
-    return save
-
-
-def load(home, *arguments, status=0):
-    return cli("import", *arguments, "--no-model", home=home, status=status)
 
 
 def test_files_give_what_scraping_gives_in_either_order(tmp_path, site, save):
@@ -69,7 +51,7 @@ def test_league_and_season_come_from_the_other_files(home, save):
     save("a.json", LISTING)
     save("b.csv", later)
     alone = load(home, save("c.csv", SHOTS).parent, status=1)
-    assert "Pass --league and --season" in alone.stderr
+    assert "Pass --league" in alone.stderr
     load(home, save("z.csv", SHOTS.assign(league="Serie A")).parent)
     assert rows(home, "select league, season, complete from coverage") == [
         ("Serie_A", 2020, 12),
@@ -92,7 +74,15 @@ def test_part_of_a_match_is_never_complete_and_never_displaces_the_whole(
 ):
     partial = save("EPL_part.csv", PARTS[part])
     load(home, partial, *[save("EPL_2020.json", LISTING)] * with_list)
-    assert value(home, "select count(*) from matches where is_reliable") == 0
+    statuses = {
+        status
+        for (status,) in rows(
+            home, "select data_status from matches semi join shots using (match_id)"
+        )
+    }
+    assert statuses <= (
+        {"partial"} if with_list or part == "one player" else {"partial", "unverified"}
+    )
     load(home, save("EPL_all.csv", SHOTS))
     load(home, partial)
     assert rows(home, "select complete, shots from coverage") == [(12, len(SHOTS))]
@@ -198,3 +188,63 @@ def test_known_clubs_get_their_ids_and_answer_to_their_other_names(home, save):
     with warehouse.connect(home.path) as db:
         assert find_team(db, "wolves") == [229]
         assert [found["team_id"] for found in search(db, "spurs")["teams"]] == [82]
+
+
+DATES = LISTING["dates"]
+FLAT = pd.json_normalize(DATES)
+R_NAMES = {"id": "match_id", "h.id": "home_id", "a.id": "away_id", "h.title": "home_team", "a.title": "away_team", "goals.h": "home_goals", "goals.a": "away_goals", "xG.h": "home_xG", "xG.a": "away_xG"}  # fmt: skip
+LISTS = {
+    "bare": DATES,
+    "wrapped": {"saved": "today", "data": DATES},
+    "dates only": {"dates": DATES},
+    "lines": "\n".join(map(json.dumps, DATES)),
+    "flattened": FLAT,
+    "objects in cells": pd.DataFrame(DATES),
+    "by column": pd.DataFrame(DATES).to_json(),
+    "worldfootballR": FLAT.rename(columns=R_NAMES).assign(league="EPL", season="2020/2021"),
+}
+
+
+@pytest.mark.parametrize("form", LISTS)
+def test_a_fixture_list_in_any_form(tmp_path, home, save, form):
+    load(home, save("EPL", LISTS[form]))
+    load(clean := Home(tmp_path / "clean"), save("EPL.json", LISTING | {"teams": []}))
+    assert contents(home, "matches") == contents(clean, "matches")
+
+
+def test_one_table_may_hold_two_seasons_and_two_may_hold_one(home, save):
+    later = pd.json_normalize(LEAGUE.listing(2021, date(2022, 1, 1))["dates"])
+    load(home, save("EPL_a.csv", pd.concat([FLAT[:7], later])), save("EPL_b.csv", FLAT[5:]))
+    assert rows(home, "select season, fixtures, played from coverage") == [
+        (2020, 12, 12),
+        (2021, 12, 8),
+    ]
+
+
+@pytest.mark.parametrize("form", ["by id", "listed", "whole, by id", "zip"])
+def test_many_matches_in_one_file(home, save, form):
+    sides = [match["shots"] for match in MATCHES]
+    path = save(
+        "EPL",
+        {"by id": dict(enumerate(sides)), "listed": sides}.get(form, dict(enumerate(MATCHES))),
+    )
+    if form == "zip":
+        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as packed:
+            packed.writestr("data/EPL.csv", SHOTS.to_csv())
+            packed.writestr("../README.txt", "hello")
+    load(home, path)
+    assert rows(home, "select complete, shots from coverage") == [(12, len(SHOTS))]
+
+
+def test_a_zip_that_unpacks_past_the_limit_is_refused(home, save, monkeypatch):
+    monkeypatch.setattr("etl.importers.files.MAX_BYTES", 1_000_000)
+    with zipfile.ZipFile(path := save("big.zip", ""), "w", zipfile.ZIP_DEFLATED) as packed:
+        packed.writestr("EPL.csv", bytes(2_000_000))
+    assert "limit of 1 MB" in load(home, path, status=1).stderr
+
+
+def test_many_unrelated_files_give_a_count(home, save):
+    for number in range(200):
+        save(f"{number}.txt", "hello")
+    result = load(home, save("EPL.csv", SHOTS).parent)
+    assert "200 skipped" in result.stdout and len(result.stderr.splitlines()) < 20

@@ -12,10 +12,6 @@ from warehouse.connection import Connection
 Held = dict[str, pa.Table]
 """The matches and lists of a published file, each with its archive file. Never loaded again."""
 
-_MATCHES = """
-    select match_id, archive_file, has_line_up, data_status
-    from main.match_versions join main.matches using (match_id)
-"""
 _LISTS = "select league, season, archive_file, results from internal.list_versions"
 # Format 1 did not record its lists. Only a list gives these matches.
 _LISTS_OF_FORMAT_1 = """
@@ -28,7 +24,11 @@ _LISTS_OF_FORMAT_1 = """
 def held_in(published: Connection | None) -> Held:
     """As far as it can be read, since the analyst may have dropped or changed these tables."""
     held = {}
-    for name, query in (("matches", _MATCHES), ("lists", _LISTS_OF_FORMAT_1), ("lists", _LISTS)):
+    for name, query in (
+        ("matches", schema.step("played_matches")),
+        ("lists", _LISTS_OF_FORMAT_1),
+        ("lists", _LISTS),
+    ):
         with suppress(duckdb.CatalogException, duckdb.BinderException):
             if published:
                 held[name] = published.sql(query).to_arrow_table()

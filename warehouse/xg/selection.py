@@ -40,7 +40,9 @@ def _is_usable(db: Connection, store: ModelStore, selection: Selection) -> bool:
     """Loading takes seconds, so it is skipped where the model has already scored these shots."""
     try:
         if model_id := selection.model_id:
-            store.card(model_id)
+            if store.has_seen_withdrawn_data(store.card(model_id)) and not selection.is_pinned:
+                log.info("Model %s has learnt from an import that is withdrawn.", model_id)
+                return False
             if schema.get_state(db, "scored") != scoring_inputs(db, model_id):
                 store.verify(model_id)
     except UnusableModelError as error:

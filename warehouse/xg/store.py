@@ -4,6 +4,7 @@ import json
 import logging
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -25,6 +26,7 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 Tables = dict[str, list[dict[str, Any]]]
+Spans = Sequence[tuple[datetime, datetime]]
 QUALITY_TABLES = ("model_metrics", "model_calibration", "model_coefficients")
 _MODEL_ID = re.compile(r"\d{4}-[0-9a-f]{8}")
 _SPLIT = re.compile(r"holdout|folds|random_\d+")
@@ -54,8 +56,8 @@ class Selection:
 
 
 class ModelStore:
-    def __init__(self, home: Home) -> None:
-        self.folder = home.models
+    def __init__(self, home: Home, withdrawn: Spans = ()) -> None:
+        self.folder, self._withdrawn = home.models, withdrawn
         self._selection = self.folder / "current.json"
         self._loaded: dict[tuple[str, str], FoldModels] = {}
 
@@ -129,6 +131,9 @@ class ModelStore:
                 "fitted: the features, or its files, have changed."
             )
         return models
+
+    def has_seen_withdrawn_data(self, card: Card) -> bool:
+        return any(start <= card.fitted_at <= end for start, end in self._withdrawn)
 
     def verify(self, model_id: str) -> None:
         for name in PRODUCTION:

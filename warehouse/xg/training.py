@@ -95,7 +95,7 @@ def train(db: Connection, store: ModelStore, track: Tracker) -> Card:
     identity = hashlib.sha256(repr((fitted, own_goal_rate, finished)).encode())
     card = Card(
         model_id=f"{shots['season'].max()}-{identity.hexdigest()[:8]}",
-        fitted_at=datetime.now(UTC).replace(tzinfo=None, microsecond=0),
+        fitted_at=datetime.now(UTC).replace(tzinfo=None),
         first_season=int(shots["season"].min()),
         last_season=int(shots["season"].max()),
         finished_season=finished,
