@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice, pairwise
@@ -29,7 +30,7 @@ _DELIMITERS = ",;\t|"
 
 def fold(name: str) -> str:
     """`x_g`, ` xG ` and `XG` are one name."""
-    return re.sub(r"[\W_]", "", name.lower())
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).lower())
 
 
 @dataclass

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import unicodedata
 from contextlib import suppress
 from html import unescape
 from typing import Annotated, Any, Literal, NotRequired, TypeVar
@@ -210,7 +211,7 @@ def _in_words(problem: Any, depth: int = 0) -> str:
 
 def clean_name(text: str) -> str:
     """The source writes an apostrophe as `&#039;` in some fields and plainly in others."""
-    return sys.intern(" ".join(unescape(text).split()))
+    return sys.intern(" ".join(unicodedata.normalize("NFC", unescape(text)).split()))
 
 
 def as_match(shots: list[Shot]) -> Match:

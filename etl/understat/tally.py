@@ -12,6 +12,7 @@ from etl.understat.payloads import (
     Shot,
     Side,
     all_shots,
+    clean_name,
     new_values,
 )
 
@@ -87,7 +88,7 @@ def tally(match: Match, match_id: int) -> Tally:
     owners = set(map(_owner, all_shots(match)))
     if others := {owner[0] for owner in owners} - {match_id}:
         raise BadPayloadError(f"it holds the shots of match {min(others)}")
-    if len(owners) > 1:
+    if len({(season, *map(clean_name, clubs)) for _, season, *clubs in owners}) > 1:
         raise BadPayloadError("its shots disagree about the clubs or the season")
     if any(shot["h_a"] != side for side in SIDES for shot in match["shots"][side]):
         raise BadPayloadError("a shot is listed under the wrong side")

@@ -83,6 +83,7 @@ FORMS = {
         columns={"player_assisted": "assist", "season": "year"}
     ).to_csv(),
     "the calendar's year": FRAME.drop(columns="season").assign(year=2021).to_csv(),
+    "wide letters": CLEAN.replace("OpenPlay", "ＯｐｅｎＰｌａｙ"),
     "no season": FRAME.drop(columns="season").to_csv(),
     "a total": CLEAN + "Total,60,,,,0.2375" + "," * 14,
     "a short total": CLEAN + "TOTAL,60\n\n",

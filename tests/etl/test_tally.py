@@ -55,3 +55,10 @@ def test_real_look_alikes_are_kept(pair):
 def test_contradictions_are_named(second, words):
     with pytest.raises(BadPayloadError, match=words):
         count(shot(), second)
+
+
+def test_two_encodings_of_an_accent_are_one_club():
+    assert count(shot(h_team="K\u00f6ln"), shot(id=2, minute=20, h_team="Ko\u0308ln")).shots == (
+        2,
+        0,
+    )
