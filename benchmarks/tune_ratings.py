@@ -15,7 +15,13 @@ from warehouse.model import ratings
 
 FIRST_JUDGED, LAST_SEEN = 2015, 2018
 STEPS = {
-    "xg_weight": 0.05,
+    "per_goals": 0.03,
+    "per_xg": 0.05,
+    "per_on_target": 0.01,
+    "per_root_xg": 0.03,
+    "per_penalty_xg": 0.08,
+    "per_set_piece_xg": 0.08,
+    "noise": 0.05,
     "noise_correlation": 0.1,
     "largest_surprise": 0.5,
     "daily_drift": 0.001,
@@ -26,7 +32,7 @@ STEPS = {
     "promoted_defence": 0.04,
     "promoted_spread": 0.03,
     "sharpening": 0.03,
-    "goals_per_mix": 0.01,
+    "conversion_half_life": 100,
     "low_score_rho": 0.02,
 }
 # Past these the gains are noise, and the covariances come close to singular.

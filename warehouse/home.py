@@ -27,6 +27,7 @@ class Home:
         self.receipt = self.path / "published.json"
         self.archive = self.path / "archive"
         self.journal = self.path / "journal.json"
+        self.rulings = self.path / "rulings.csv"
         self.models = self.path / "models"
         self.forecasts = self.path / "forecasts"
         self.runs = self.path / "runs"

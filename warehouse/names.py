@@ -25,3 +25,8 @@ def season_name(start_year: int) -> str:
 @cache
 def in_words(category: str) -> str:
     return _WORDS.get(category, category.replace("_", " ").capitalize())
+
+
+def shown_minute(stored: int) -> int:
+    """The source counts from 0, and match reports from 1."""
+    return stored + 1

@@ -26,6 +26,7 @@ _MATCHES_AT_ONCE = 20
 """So few that the parsed objects are still in the processor's cache."""
 _SIDE_NAMES = {"h": "home", "a": "away"}
 
+RulingRows = Callable[[list[Fixture]], list[dict[str, Any]]]
 Batch = tuple[pa.Table, pa.Table]
 """Shots and appearances."""
 
@@ -92,8 +93,8 @@ def as_batch(matches: Iterable[tuple[int, Match]]) -> Batch:
     shots: list[Any] = []
     appearances: list[Any] = []
     for match_id, match in matches:
+        shots += distinct_shots(match)
         for side in SIDES:
-            shots += distinct_shots(match, side)
             place = {"match_id": match_id, "h_a": side}
             appearances += [{**row, **place} for row in distinct_line_up(match, side)]
     return _from_records(shots, SHOT_COLUMNS), _from_records(appearances, APPEARANCE_COLUMNS)
@@ -141,14 +142,18 @@ def _read_parts(archive: Archive, versions: Iterable[MatchVersion]) -> Iterator[
 class Rows:
     """What the archive holds now, as the warehouse loads it."""
 
-    def __init__(self, archive: Archive, given_up: Collection[str]) -> None:
+    def __init__(
+        self, archive: Archive, given_up: Collection[str], rulings: RulingRows = lambda _: []
+    ) -> None:
+        self._rulings = rulings
         self._archive = archive
         self._choices = choose_all(archive, given_up)
+        self._fixtures = _with_team_ids([choice.fixture for choice in self._choices.values()])
 
     def matches(self) -> pa.Table:
         """Every fixture, with the archive file of its shots."""
         choices = list(self._choices.values())
-        fixtures = _with_team_ids([choice.fixture for choice in choices])
+        fixtures = self._fixtures
         columns = {name: [f[place] for f in fixtures] for place, name in enumerate(Fixture._fields)}
         return pa.table(
             columns
@@ -179,6 +184,8 @@ class Rows:
         ]
         rules = [*map(asdict, shipped_rules())]
         tables = {"club_names": names, "league_rules": rules, "list_versions": lists}
+        tables = {f"internal.{name}": rows for name, rows in tables.items()}
+        tables["main.rulings"] = self._rulings(self._fixtures)
         return {name: pa.Table.from_pylist(rows) for name, rows in tables.items()}
 
     def batches(self, match_ids: Iterable[int]) -> Iterator[Batch]:

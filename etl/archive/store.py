@@ -248,10 +248,10 @@ class Archive:
             if used > MAX_REJECTED_BYTES or count >= MAX_REJECTED_FILES:
                 path.unlink()
 
-    def fingerprint(self, given_up: set[str]) -> str:
-        """Changes whenever the choice of versions may."""
+    def fingerprint(self, other_inputs: set[str]) -> str:
+        """Changes whenever the choice of versions may, or one of `other_inputs` does."""
         parts = [*sorted(self.files), *(str(record.import_id) for record in self.imports)]
-        parts += sorted(given_up)
+        parts += sorted(other_inputs)
         return hashlib.sha256("\n".join(parts).encode()).hexdigest()
 
     def _sync(self) -> None:

@@ -2,9 +2,13 @@
 
 import math
 import re
+from collections.abc import Callable
+from typing import TypeVar
 
+from etl.importers.tables import MISSING
 from etl.understat.scope import parse_season
 
+T = TypeVar("T")
 _LARGEST = 2**53
 
 
@@ -31,3 +35,7 @@ def whole_number(text: str, decimal: str) -> int:
 def season(text: str, decimal: str) -> int:
     is_span = text[4:5] in ("/", "-")
     return parse_season(text.replace("-", "/") if is_span else str(whole_number(text, decimal)))
+
+
+def optional(read: Callable[[str], T]) -> Callable[[str], T | None]:
+    return lambda text: None if text in MISSING else read(text)

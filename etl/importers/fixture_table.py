@@ -101,16 +101,16 @@ def _columns(table: Table) -> dict[str, list[Any]]:
         "id": (whole, pa.int64()),
         "datetime": (date_reader(table.distinct(places["datetime"])), pa.timestamp("s")),
         "isResult": (lambda text: _FLAGS.get(text.lower()), pa.bool_()),
-        "league": (_optional(real_league), pa.string()),
-        "season": (_optional(partial(cells.season, decimal=decimal)), pa.int64()),
+        "league": (cells.optional(real_league), pa.string()),
+        "season": (cells.optional(partial(cells.season, decimal=decimal)), pa.int64()),
     }
     for field in _NAMES.keys() - readers.keys():
         if field.endswith("title"):
             readers[field] = payloads.clean_name, pa.string()
         elif field.startswith(("xG", "forecast")):
-            readers[field] = _optional(cells.number), pa.float64()
+            readers[field] = cells.optional(cells.number), pa.float64()
         else:
-            readers[field] = _optional(whole), pa.int64()
+            readers[field] = cells.optional(whole), pa.int64()
     if table.ends_abruptly and max(places.values()) == len(table.names) - 1:
         _refuse_if_cut(table)
     return {f: table.convert(places[f], *readers[f]).to_pylist() for f in _NAMES if f in places}
@@ -121,10 +121,6 @@ def _refuse_if_cut(table: Table) -> None:
     *earlier, last = map(len, table.text(len(table.names) - 1).to_pylist())
     if 0 < last < min(filter(None, earlier), default=0):
         raise table.refusal(-1, -1, "the value is shorter than any other. Is the file cut off?")
-
-
-def _optional(read: Callable[[str], Any]) -> Callable[[str], Any]:
-    return lambda text: None if text in MISSING else read(text)
 
 
 def _by_season(rows: list[dict[str, Any]]) -> list[list[dict[str, Any]]]:

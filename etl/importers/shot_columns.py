@@ -68,7 +68,7 @@ class ShotColumns:
         table = self.table
         if len(places) > 1:
             places = [place for place in places if not self._is_row_number(place)] or places
-            parts = [table.convert(place, _unless_missing, pa.string()) for place in places]
+            parts = [table.convert(place, cells.optional(str), pa.string()) for place in places]
             joined = pc.coalesce(*parts)
             if any(pc.any(pc.not_equal(part, joined)).as_py() for part in parts):
                 names = " and ".join(repr(table.names[place]) for place in places)
@@ -88,7 +88,7 @@ class ShotColumns:
     def read(self, field: str) -> pa.Array:
         """The field's values, typed, and held to the same rules as the source's own."""
         if field == "league":
-            return self.table.convert(self.places[field], _league, pa.string())
+            return self.table.convert(self.places[field], cells.optional(real_league), pa.string())
         kind = SCHEMA.field(field).type
         values = self._typed(field, pa.int64() if pa.types.is_integer(kind) else kind)
         if field in ("X", "Y"):
@@ -151,7 +151,7 @@ class ShotColumns:
                 names
             ):
                 raise self.refusal(0, field, "it holds flags, and not the assisters' names")
-            return _unless_missing
+            return cells.optional(str)
         return partial(_as_spelled, field) if field in _SPELLINGS else str
 
 
@@ -159,14 +159,6 @@ class ShotColumns:
 def _rule(field: str) -> TypeAdapter[Any]:
     rule: Any = Annotated[list[_RULES[field]], FailFast()]  # type: ignore[valid-type]
     return TypeAdapter(rule)
-
-
-def _unless_missing(text: str) -> str | None:
-    return None if text in MISSING else text
-
-
-def _league(text: str) -> str | None:
-    return None if text in MISSING else real_league(text)
 
 
 def _as_spelled(field: str, text: str) -> str:

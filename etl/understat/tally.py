@@ -1,6 +1,8 @@
 """What one version of a match holds, once anything listed twice is counted once."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from operator import itemgetter
 
 from etl.errors import BadPayloadError
@@ -18,7 +20,7 @@ from etl.understat.payloads import (
 
 _by_id = itemgetter("id")
 _identity = itemgetter(
-    "minute", "player_id", "X", "Y", "xG", "result", "lastAction", "situation", "shotType"
+    "minute", "player_id", "X", "Y", "xG", "result", "lastAction", "situation", "shotType", "h_a"
 )
 _measures = itemgetter("X", "Y", "xG")
 _owner = itemgetter("match_id", "season", "h_team", "a_team")
@@ -49,18 +51,39 @@ class Tally:
         return self.id_runs[-1][1] if self.id_runs else 0
 
 
-def distinct_shots(match: Match, side: Side) -> list[Shot]:
-    """One side's shots in order of play. Of a shot listed twice, the lower id stays."""
-    shots = sorted(match["shots"][side], key=_by_id)
+def distinct_shots(match: Match) -> list[Shot]:
+    """The shots in order of play, with each that is listed twice kept once."""
+    shots = sorted(all_shots(match), key=_by_id)
     first: dict[object, Shot] = {}
     copies = [shot for shot in shots if first.setdefault(_identity(shot), shot) is not shot]
-    if len(copies) == 1 and _is_second_try(copies[0], first[_identity(copies[0])]):
+    sides = [shot["h_a"] for shot in copies]
+    if len(sides) == len({*sides}) and all(_is_second_try(s, first[_identity(s)]) for s in copies):
         return shots
-    return list(first.values())
+    return min(_ways_to_keep(shots, list(first.values())), key=_steps_back_in_time)
+
+
+def _ways_to_keep(shots: list[Shot], firsts: list[Shot]) -> Iterator[list[Shot]]:
+    """Sets with each shot once, the best first: a whole run of ids, then a mix of the runs."""
+    for start in range(len(shots) - len(firsts) + 1):
+        if len({*map(_identity, run := shots[start : start + len(firsts)])}) == len(firsts):
+            yield run
+    yield firsts
+    yield sorted({_identity(shot): shot for shot in shots}.values(), key=_by_id)
+    mixed: list[Shot] = []
+    for wanted in sorted(firsts, key=itemgetter("minute")):
+        copies = [shot for shot in shots if _identity(shot) == _identity(wanted)]
+        mixed.append(next((s for s in copies if not mixed or s["id"] > mixed[-1]["id"]), wanted))
+    yield sorted(mixed, key=_by_id)
+
+
+def _steps_back_in_time(shots: list[Shot]) -> int:
+    """Around half-time, the minutes do step back."""
+    minutes = pairwise(shot["minute"] for shot in shots)
+    return sum(after < before and not 45 <= after < before < 60 for before, after in minutes)
 
 
 def _is_second_try(shot: Shot, twin: Shot) -> bool:
-    """Two rebounds running can really be alike in every field. A copy never comes alone."""
+    """Two rebounds running can really be alike in every field. Real copies come in numbers."""
     return shot["lastAction"] == "Rebound" and shot["id"] == twin["id"] + 1
 
 
@@ -92,7 +115,8 @@ def tally(match: Match, match_id: int) -> Tally:
         raise BadPayloadError("its shots disagree about the clubs or the season")
     if any(shot["h_a"] != side for side in SIDES for shot in match["shots"][side]):
         raise BadPayloadError("a shot is listed under the wrong side")
-    home, away = (distinct_shots(match, side) for side in SIDES)
+    shots = distinct_shots(match)
+    home, away = ([shot for shot in shots if shot["h_a"] == side] for side in SIDES)
     if max(len(home), len(away)) > MAX_SHOTS_A_SIDE:
         raise BadPayloadError(f"a side has over {MAX_SHOTS_A_SIDE} shots")
     players = [row["player_id"] for side in SIDES for row in distinct_line_up(match, side)]
@@ -108,7 +132,7 @@ def tally(match: Match, match_id: int) -> Tally:
             away_results.count("Goal") + home_results.count("OwnGoal"),
         ),
         xg=(chain_xg(home), chain_xg(away)),
-        id_runs=_runs(sorted(map(_by_id, home + away))),
+        id_runs=_runs([*map(_by_id, shots)]),
         has_line_up=bool(players),
         is_doubled=rows < sum(len(match["shots"][s]) + len(match["rosters"][s]) for s in SIDES),
         has_one_shooter=len(set(map(itemgetter("player_id"), home + away))) == 1,

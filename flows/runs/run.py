@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 import duckdb
@@ -13,6 +13,7 @@ import pyarrow as pa
 from etl.archive.rows import Rows
 from etl.archive.store import Archive, UnusableFileError
 from etl.archive.withdrawals import Withdrawal, read_withdrawals
+from etl.importers.rulings import ruling_rows
 from etl.sources.journal import Journal
 from flows.options import Options
 from flows.runs import console, records
@@ -23,6 +24,7 @@ from warehouse.build import changes, checks, losses, publish, schema
 from warehouse.build.load import load
 from warehouse.build.publish import Draft
 from warehouse.errors import BusyError, WarehouseError
+from warehouse.files import checksum
 from warehouse.home import Home
 
 if TYPE_CHECKING:
@@ -78,12 +80,16 @@ class Run:
 
     def _load(self, draft: Draft, accepts_losses: bool) -> None:
         archive, given_up = self.archive, Journal.load(self.home.journal).given_up()
-        while schema.get_state(draft.db, "archive") != archive.fingerprint(given_up):
+        file = self.home.rulings
+        others = given_up | {checksum(file)} if file.exists() else given_up
+        while schema.get_state(draft.db, "archive") != archive.fingerprint(others):
             # A damaged file is set aside when found, and the choice of versions is made again.
             with suppress(UnusableFileError):
                 schema.set_state(draft.db, "archive", "")
-                self.record.matches_loaded += load(draft.db, Rows(archive, given_up))
-                schema.set_state(draft.db, "archive", archive.fingerprint(given_up))
+                self.record.matches_loaded += load(
+                    draft.db, Rows(archive, given_up, partial(ruling_rows, file))
+                )
+                schema.set_state(draft.db, "archive", archive.fingerprint(others))
         archive.save()
         for message in archive.unusable.values():
             log.warning("%s", message)

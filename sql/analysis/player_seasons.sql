@@ -9,8 +9,10 @@ with attempts as (
         s.result = 'goal' as is_goal,
         s.situation = 'penalty' as is_penalty,
         s.understat_xg,
-        g.xg
+        g.xg,
+        m.data_status = 'goals_mismatch' as lacks_goals
     from main.shots as s
+    inner join main.matches as m on s.match_id = m.match_id
     left join main.shot_xg as g on s.shot_id = g.shot_id
     where not s.is_own_goal
 ),
@@ -27,7 +29,9 @@ parts as (
         count(*) filter (where is_goal and not is_penalty) as non_penalty_goals,
         sum(xg) as xg,
         sum(xg) filter (where not is_penalty) as npxg,
-        sum(xg * (1 - xg)) as variance,
+        sum(xg * (1 - xg)) filter (where not lacks_goals) as variance,
+        sum(is_goal::integer - xg) filter (where not lacks_goals) as goals_over_xg,
+        count(*) filter (where lacks_goals) as attempts_left_out,
         sum(understat_xg) as understat_xg,
         count(*) - count(xg) as unscored
     from attempts
@@ -97,6 +101,9 @@ totals as (
         coalesce(sum(p.assists), 0)::integer as assists,
         case when sum(p.unscored) > 0 then null else coalesce(sum(p.xg_assisted), 0) end
             as xg_assisted,
+        case when sum(p.unscored) > 0 then null else coalesce(sum(p.goals_over_xg), 0) end
+            as goals_over_xg,
+        coalesce(sum(p.attempts_left_out), 0)::integer as attempts_left_out,
         1.96 * sqrt(coalesce(sum(p.variance), 0)) as margin
     from parts as p
     left join clubs as c on p.season = c.season and p.team_id = c.team_id
@@ -125,9 +132,10 @@ select
     90 * t.xg / nullif(t.minutes, 0) as xg_per_90,
     90 * t.npxg / nullif(t.minutes, 0) as npxg_per_90,
     90 * t.xg_assisted / nullif(t.minutes, 0) as xg_assisted_per_90,
-    t.goals - t.xg as goals_over_xg,
-    t.goals - t.xg - t.margin as goals_over_xg_low,
-    t.goals - t.xg + t.margin as goals_over_xg_high
+    t.goals_over_xg,
+    t.goals_over_xg - t.margin as goals_over_xg_low,
+    t.goals_over_xg + t.margin as goals_over_xg_high,
+    t.attempts_left_out
 from totals as t
 inner join main.players as p on t.player_id = p.player_id
 inner join main.teams as c on t.team_id = c.team_id;

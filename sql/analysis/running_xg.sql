@@ -5,33 +5,44 @@ with gains as (
         s.match_id,
         s.shot_id,
         s.minute,
-        s.side,
-        s.team,
+        -- An own goal is listed under the side that conceded it, and counts for the other.
+        (s.side = 'home') != s.is_own_goal as is_home,
         s.player,
-        s.result = 'goal' as is_goal,
+        q.chain_id,
+        s.result in ('goal', 'own_goal') as is_goal,
+        s.is_own_goal,
         g.xg,
         -- A rebound only counts in so far as the shots before it in the chain missed.
         g.xg * coalesce(product(1 - g.xg) over chain_so_far, 1) as gain
     from main.shots as s
-    inner join internal.shot_sequence as q on s.shot_id = q.shot_id
+    left join internal.shot_sequence as q on s.shot_id = q.shot_id
     left join main.shot_xg as g on s.shot_id = g.shot_id
-    where not s.is_own_goal
     window chain_so_far as (
         partition by s.match_id, q.chain_id order by s.shot_id
         rows between unbounded preceding and 1 preceding
     )
+),
+
+totals as (
+    select
+        *,
+        -- Null where there is no model, and 0 at an own goal that comes before any attempt.
+        sum(gain * 0) over (partition by match_id) as zero
+    from gains
 )
 
 select
-    match_id,
-    shot_id,
-    minute,
-    side,
-    team,
-    player,
-    is_goal,
-    xg,
-    sum(gain * (side = 'home')::integer) over so_far as home_running_xg,
-    sum(gain * (side = 'away')::integer) over so_far as away_running_xg
-from gains
-window so_far as (partition by match_id order by shot_id);
+    t.match_id,
+    t.shot_id,
+    t.minute,
+    case when t.is_home then 'home' else 'away' end as side,
+    case when t.is_home then m.home_team else m.away_team end as team,
+    t.player,
+    t.is_goal,
+    t.xg,
+    coalesce(sum(t.gain * t.is_home::integer) over so_far, t.zero) as home_running_xg,
+    coalesce(sum(t.gain * (not t.is_home)::integer) over so_far, t.zero) as away_running_xg,
+    t.is_own_goal
+from totals as t
+inner join main.matches as m on t.match_id = m.match_id
+window so_far as (partition by t.match_id order by t.shot_id);

@@ -7,7 +7,10 @@ select
     round(avg(pow(home_win_prob - home_won, 2) + pow(away_win_prob - away_won, 2)) / 2, 8) as rps,
     round(
         -avg(ln(home_win_prob * home_won + draw_prob * drawn + away_win_prob * away_won)), 8
-    ) as log_loss
+    ) as log_loss,
+    round(sum(goals_expected), 6) as goals_expected,
+    sum(goals_scored)::integer as goals_scored,
+    round(sum(goals_expected) / nullif(sum(goals_scored), 0), 6) as expected_per_goal
 from internal.forecast_results
 group by all
 order by all;

@@ -5,6 +5,8 @@ select
     f.is_backtest,
     m.league,
     m.season,
+    f.home_xg + f.away_xg as goals_expected,
+    m.home_goals + m.away_goals as goals_scored,
     f.home_win_prob,
     f.draw_prob,
     f.away_win_prob,

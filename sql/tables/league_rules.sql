@@ -3,5 +3,6 @@ create or replace table internal.league_rules (
     league varchar not null,
     from_season integer not null,
     clubs integer not null,
-    stopped_after integer
+    stopped_after integer,
+    ranked_by varchar not null
 );

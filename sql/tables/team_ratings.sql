@@ -8,5 +8,7 @@ create or replace table main.team_ratings (
     defence double not null,
     xg_for double not null,
     xg_against double not null,
-    home_advantage double not null
+    home_advantage double not null,
+    level double not null,
+    low_score_rho double not null
 );

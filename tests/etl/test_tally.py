@@ -62,3 +62,18 @@ def test_two_encodings_of_an_accent_are_one_club():
         2,
         0,
     )
+
+
+@pytest.mark.parametrize(
+    ("minutes", "kept"),
+    [
+        ([15, 7, 15, 20], [1, 2, 3]),  # a stray copy, and then the whole run
+        ([7, 15, 20, 7, 15, 20], [0, 1, 2]),
+        ([2, 15, 2, 7, 20, 15, 20, 30], [0, 3, 5, 6, 7]),  # two runs, interleaved
+    ],
+)
+def test_a_doubled_match_keeps_its_order_of_play(minutes, kept):
+    counted = count(*(shot(id=n, minute=minute) for n, minute in enumerate(minutes)))
+    assert sorted(minutes[n] for n in counted.ids) == [minutes[n] for n in sorted(counted.ids)]
+    assert len(counted.ids) == len(kept)
+    assert len(counted.id_runs) == 1 or len(kept) == 5

@@ -23,8 +23,10 @@ def test_each_command_has_an_example_and_is_in_the_docs_with_its_options(name):
     assert f"| `{name}" in docs
     for option in (p for p in COMMANDS[name].params if p.opts[0].startswith("--")):
         assert f"`{option.opts[0]}" in docs
-        assert name == "demo" or option.envvar == "SHOTBASE_" + option.opts[0][2:].upper().replace(
-            "-", "_"
+        assert (
+            name == "demo"
+            or option.name == "remove"
+            or option.envvar == "SHOTBASE_" + option.opts[0][2:].upper().replace("-", "_")
         )
 
 
@@ -195,7 +197,7 @@ def test_max_age_tells_that_the_schedule_has_died(home, site):
     site.fault = lambda path, payload: None
     cli("ingest", *site.options(), home=home)
     cli("status", "--max-age", 1, home=home)
-    (record,) = (file for file in home.runs.iterdir() if '"complete"' in file.read_text())
+    (record,) = (file for file in home.runs.glob("*.json") if '"complete"' in file.read_text())
     record.write_text(
         json.dumps(json.loads(record.read_text()) | {"finished_at": "2020-01-01T00:00:00"})
     )

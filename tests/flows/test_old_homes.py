@@ -41,3 +41,15 @@ def test_an_old_home_opens_whole(old, command, prefect_url):
     same_model = ("--use", value(old, "select model_id from models"), "--today", date(2022, 3, 10))
     cli(command, *same_model * (command == "model"), home=old)
     assert stored(old) == before
+
+
+def test_an_old_model_is_refitted_once_and_stays_usable(old, prefect_url):
+    first, before = (
+        value(old, "select model_id from models"),
+        rows(old, STORED[4] + " order by all"),
+    )
+    assert "flat rates" in cli("model", home=old).stderr
+    assert "Fitted" not in cli("model", home=old).stderr
+    assert value(old, "select count(*) from models") == 2
+    cli("model", "--use", first, home=old)
+    assert rows(old, STORED[4] + " order by all") == before

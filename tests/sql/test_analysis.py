@@ -69,6 +69,52 @@ def test_league_tables_and_a_wrong_venue(season):
         season.rows("from league_table('EPL', 2020, venue := 'neutral')")
 
 
+def test_points_over_xpts_are_those_won_on_the_pitch_and_have_an_interval(season):
+    season.add(
+        "rulings",
+        league="EPL",
+        season=2020,
+        kind="awarded",
+        team="Southby",
+        team_id=2,
+        match_id=1,
+        home_goals=0,
+        away_goals=3,
+    )
+    margin = 1.96 * (0.6 * 0.9**2 + 0.3 * 1.1**2 + 0.1 * 2.1**2) ** 0.5
+    query = "select points, points_over_xpts, points_over_xpts_high, goals_over_xg from league_tables where team_id = 1"
+    assert season.rows(query) == [(1, 0.9, round(0.9 + margin, 4), 0.5)]
+
+
+def test_a_match_that_lacks_goals_is_on_neither_side_of_a_comparison(season):
+    season.shot(0.3)
+    season.db.execute(
+        "update matches set data_status = 'goals_mismatch', is_reliable = false where match_id = 1"
+    )
+    assert season.rows(
+        "select distinct xg_for, goals_over_xg, points_over_xpts, matches_with_xg from league_tables"
+    ) == [(None, None, None, 0)]
+    assert season.rows("select xg, goals_over_xg, attempts_left_out from player_seasons") == [
+        (0.3, 0, 1)
+    ]
+
+
+def test_form_from_understats_xg_needs_only_earlier_lists(season):
+    season.db.execute("update matches set understat_home_xg = match_id, understat_away_xg = 0.5")
+    query = (
+        "select form_understat_xg_for from team_matches where team = 'Northby' order by match_date"
+    )
+    assert season.rows(query) == [(None,), (1,), (0.75,)]
+
+
+def test_running_xg_has_own_goals_under_the_side_that_they_count_for(given):
+    given.add("matches")
+    given.shot(result="own_goal")
+    given.shot(0.5)
+    query = "select team, is_goal, is_own_goal, home_running_xg from running_xg order by shot_id"
+    assert given.rows(query) == [("Southby", True, True, 0), ("Northby", False, False, 0.5)]
+
+
 def test_player_seasons(given):
     given.add("matches")
     given.add("appearances", minutes=45)
@@ -188,6 +234,7 @@ def test_names_fold(given):
         ("stray_shots", lambda given: given.shot(match_id=99)),
         ("goals_against_score", lambda given: given.shot(result="goal")),
         ("stray_xg", lambda given: given.shot(1.5)),
+        ("unscored_shots", lambda given: given.shot()),
         (
             "grid_totals",
             lambda g: g.add(

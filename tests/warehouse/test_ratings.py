@@ -1,9 +1,12 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import poisson
 
 import warehouse
+from tests.helpers import ROOT
 from warehouse.forecasts.fixtures import SETTINGS, match_history
 from warehouse.model import ratings
 
@@ -60,3 +63,32 @@ def test_the_low_score_correction_adds_draws_and_keeps_the_total():
     assert grid.sum() == pytest.approx(1)
     assert grid[1, 1] == pytest.approx(plain[1, 1] * (1 - SETTINGS.low_score_rho))
     assert grid[2:] == pytest.approx(plain[2:])
+
+
+def test_forecasts_follow_a_change_in_how_often_chances_go_in():
+    days = [(day, 2020, 1 + day % 2, 2 - day % 2, 1, 1) for day in range(2000)]
+    expected, _ = ratings.walk(league(*days).assign(home_xg=1.4, away_xg=1.4), SETTINGS)
+    assert expected[-100:].mean() == pytest.approx(1, abs=0.02)
+
+
+def test_fixture_lists_alone_are_enough(played):
+    listed = played.drop(columns=played.filter(regex="on_target|root|penalty|set_piece").columns)
+    assert len(listed.columns) < len(played.columns)
+    with_shots, without = (ratings.walk(part, SETTINGS)[0].ravel() for part in (played, listed))
+    assert 0.9 < np.corrcoef(with_shots, without)[0, 1] < 1
+
+
+def test_the_formula_in_the_docs_gives_the_stored_forecasts(modelled):
+    query = re.search(
+        r"(?s)## From ratings.*?```sql\n(.*?);", (ROOT / "docs/forecasts.md").read_text()
+    )[1]
+    with warehouse.connect(modelled.path) as db:
+        worked = db.execute(f"from ({query}) order by all").fetchall()
+        stored = db.execute("""
+            select match_id, home_goals, away_goals, prob from forecast_probabilities
+            where home_goals < 6 and away_goals < 6 order by all
+        """).fetchall()
+    held = {row[:3]: row[3] for row in worked}
+    assert stored and [held[row[:3]] for row in stored] == pytest.approx(
+        [row[3] for row in stored], abs=1e-7
+    )

@@ -48,7 +48,7 @@ def test_every_view_works_attached_under_another_name(modelled):
         tags = db.execute(
             "select tags from duckdb_databases() where database_name = 'other'"
         ).fetchall()
-    assert empty == ["faulty_matches", "model_coefficients"]
+    assert empty == ["faulty_matches", "model_coefficients", "rulings"]
     assert tags[0][0]["storage_version"].startswith("v1.4.0")
 
 

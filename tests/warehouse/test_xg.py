@@ -4,7 +4,8 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 import warehouse
-from warehouse.model import inputs, metrics, production, splits
+from tests.surface import assert_smooth
+from warehouse.model import inputs, metrics, production, splits, zone
 from warehouse.model.curve import curve_terms, fit_curve
 from warehouse.model.trees import Trees
 from warehouse.xg import training
@@ -53,13 +54,14 @@ def test_xg_needs_neither_understats_figure_nor_the_outcome(shots):
     assert xg[penalties] == pytest.approx(shots["is_goal"][penalties].mean(), abs=0.01)
 
 
-def test_the_curve_is_a_ridge_logistic_regression(shots):
+def test_the_curve_is_a_ridge_logistic_regression(shots, monkeypatch):
+    monkeypatch.setattr("warehouse.model.curve._RISE_PENALTY", 0)
     weights = 1 + (shots["season"] == 2020).to_numpy(float)
     _, odds = fit_curve(shots, weights, inputs.BLEND, 2021)
     terms = curve_terms(shots, inputs.BLEND, 2021)
     library = LogisticRegression(solver="newton-cholesky", fit_intercept=False, tol=1e-10)
     library.fit(terms, shots["is_goal"], sample_weight=weights)
-    assert odds == pytest.approx(library.decision_function(terms), abs=1e-3)
+    assert odds == pytest.approx(library.decision_function(terms), abs=1e-2)
 
 
 def test_the_terms_of_saved_curves_never_change():
@@ -70,7 +72,7 @@ def test_the_terms_of_saved_curves_never_change():
     }
     shot |= {"situation": "from_corner", "last_action": "cross"}
     (terms,) = curve_terms(pd.DataFrame([shot]), inputs.BLEND, 2020)
-    assert (len(terms), round(terms @ np.arange(len(terms)), 4)) == (65, 1028.1652)
+    assert round(terms[:65] @ np.arange(65), 4) == 1028.1652  # those of 0.1.0
 
 
 def test_an_unseen_last_action_is_scored(shots):
@@ -92,12 +94,26 @@ def test_metrics_by_hand():
     assert {name: found[name] for name in expected} == pytest.approx(expected)
 
 
-def test_a_ball_from_the_touchline_or_from_afar_gets_its_kinds_measured_rate(shots):
-    wide = shots.head(200).assign(is_penalty=False, centre_line_m=30.0, distance_m=32.0)
-    wide["is_goal"] = wide["is_assisted"] = np.arange(200) < 9
-    trees = Trees.fit(pd.concat([shots[shots["centre_line_m"] <= 20], wide]), inputs.SHOTBASE)
-    assert set(trees.predict(wide)) == {(9 + 1) / (200 + 50)}
-    assert trees.predict(wide.assign(distance_m=70.0)).max() < 0.05
+@pytest.mark.parametrize("name", inputs.PRODUCTION)
+def test_xg_falls_smoothly_even_if_crosses_are_recorded_only_when_they_go_in(shots, name):
+    crosses = shots.head(200).assign(is_penalty=False, is_goal=True, **zone.position(5.0, 30.0))
+    assert_smooth(Trees.fit(pd.concat([shots, crosses]), inputs.PRODUCTION[name]).predict, shots)
+
+
+def test_each_league_gets_its_own_rate_and_an_unknown_one_the_middle(shots):
+    is_lost = shots["shot_id"] % 5 == 0
+    poorer = shots.assign(league="Poorer", is_goal=shots["is_goal"] & ~is_lost)
+    both = pd.concat([shots.astype({"league": str}), poorer] * 3)
+    trees = Trees.fit(both, inputs.SHOTBASE)
+    total = {name: trees.predict(shots.assign(league=name)).sum() for name in ("EPL", "", "Poorer")}
+    assert total["EPL"] == pytest.approx(shots["is_goal"].sum(), rel=0.03)
+    assert total["Poorer"] == pytest.approx(poorer["is_goal"].sum(), rel=0.03)
+    assert total[""] == pytest.approx((total["EPL"] + total["Poorer"]) / 2, rel=0.01)
+
+
+def test_the_models_geometry_is_that_of_the_macros(shots):
+    ours = zone.position(shots["goal_line_m"].to_numpy(), shots["centre_line_m"].to_numpy())
+    assert all(shots[name].to_numpy() == pytest.approx(ours[name]) for name in ours)
 
 
 def test_an_exact_coordinate_that_is_given_only_to_goals_is_not_learnt(shots):

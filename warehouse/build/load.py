@@ -36,7 +36,7 @@ def load(db: Connection, source: Source) -> int:
     schema.insert(db, "incoming", source.matches())
     pa.default_memory_pool().release_unused()
     for name, rows in source.reference_tables().items():
-        schema.replace_rows(db, f"internal.{name}", rows)
+        schema.replace_rows(db, name, rows)
     db.execute(schema.step("changed_matches"))
     db.execute("delete from main.match_versions where match_id in (from changed)")
     for table in ("main.shots", "main.appearances", *SCORE_TABLES):

@@ -18,37 +18,11 @@ log = logging.getLogger(__name__)
 DAYS_AHEAD = 14
 SETTINGS = ratings.Settings()
 _NAMES = ["match_id", "league", "season", "match_date", "home_team", "away_team"]
-_EPOCH = date(2000, 1, 1)
-
-# Never shot_xg, whose models have seen later matches, and never the source's own `forecast`.
-_MATCHES = f"""
-    with chains as (
-        select match_id, side, 1 - product(1 - understat_xg order by shot_id) as xg, chain_id
-        from main.shots join internal.shot_sequence using (shot_id)
-        where match_id in (
-            select match_id from main.matches where understat_home_xg is null and is_reliable
-        )
-        group by match_id, side, chain_id
-    ),
-    from_shots as (
-        select match_id,
-            sum(if(side = 'home', xg, 0) order by chain_id) as home_xg,
-            sum(if(side = 'away', xg, 0) order by chain_id) as away_xg
-        from chains group by match_id
-    )
-    select {", ".join(_NAMES)}, is_played, match_date - date '{_EPOCH}' as day,
-        home_team_id as home_id, away_team_id as away_id,
-        if(is_placeholder, null, home_goals) as home_goals,
-        if(is_placeholder, null, away_goals) as away_goals,
-        coalesce(understat_home_xg, home_xg) as home_xg,
-        coalesce(understat_away_xg, away_xg) as away_xg
-    from main.matches left join from_shots using (match_id)
-    order by match_date, season, match_id
-"""
+_EPOCH = date(1970, 1, 1)
 
 
 def match_history(db: Connection) -> pd.DataFrame:
-    return db.execute(_MATCHES).df()
+    return db.execute(schema.step("match_history")).df()
 
 
 def write_backtest(draft: Draft) -> None:

@@ -13,6 +13,7 @@ GROUPS = {
         "second_previous_distance_m",
     ),
     "context": ("minute", "lead_before", "is_home"),
+    "league": ("league",),
 }
 FLAGS = ("after_through_ball", "after_standard", "after_cross", "after_rebound", "is_assisted")
 CATEGORIES = ("situation", "body_part", "last_action", "previous_result")
@@ -23,6 +24,6 @@ def of_groups(*groups: str) -> tuple[str, ...]:
 
 
 # The move is left out because it did not lower the loss on 2021/22.
-SHOTBASE = of_groups("position", "situation", "last_action", "foot", "context")
+SHOTBASE = of_groups("position", "situation", "last_action", "foot", "context", "league")
 BLEND = (*SHOTBASE, "understat_xg")
 PRODUCTION = {"shotbase": SHOTBASE, "blend": BLEND}

@@ -15,6 +15,7 @@ from warehouse.model import Floats, Ints
 from warehouse.model.scorelines import poisson
 
 GRID_SIZE = 16
+_FIRST_SIDES = 300
 
 
 @dataclass(frozen=True)
@@ -22,24 +23,35 @@ class Settings:
     """Chosen on 2015/16 to 2018/19 by `benchmarks/tune_ratings.py`. Spreads are in log goals."""
 
     xg_weight: float = 0.65
-    noise: float = 0.45
-    """The variance of a side's mix of xG and goals, as a share of a Poisson count's."""
-    noise_correlation: float = -0.4
+    """xG's share, beside goals, in the mix of a match whose shots are not held."""
+    per_goals: float = 0.27
+    per_xg: float = 0.27
+    per_on_target: float = 0.035
+    per_root_xg: float = 0.19
+    """For the sum of the square roots of the shots' xG, which rewards many chances over one."""
+    per_penalty_xg: float = -0.3
+    per_set_piece_xg: float = -0.38
+    noise: float = 0.35
+    """The variance of a side's mix, as a share of a Poisson count's. For goals alone it is 1."""
+    list_noise: float = 0.45
+    noise_correlation: float = -0.5
     """Between the two sides: a good day for one is a bad day for the other."""
     largest_surprise: float = 2.5
-    daily_drift: float = 0.0025
+    daily_drift: float = 0.0035
     level_drift: float = 0.001
     home_drift: float = 0.001
     summer_drift: float = 0.12
-    skill_correlation: float = 0.7
+    skill_correlation: float = 0.8
     """Between a club's attack and its defence."""
     promoted_attack: float = -0.22
     promoted_defence: float = -0.13
     promoted_spread: float = 0.2
     first_spread: float = 0.25
-    sharpening: float = 1.07
-    """Goals separate clubs a little more than xG does."""
-    goals_per_mix: float = 1.03
+    sharpening: float = 1.12
+    """Goals separate clubs a little more than the mix does."""
+    list_sharpening: float = 1.07
+    conversion_half_life: float = 300
+    """In matches, for the running ratio of goals to the mix."""
     low_score_rho: float = -0.06
 
 
@@ -56,6 +68,8 @@ class _League:
         self.knows_last_season = False
         self.day = 0
         self._drift = np.zeros((2, 2))
+        # Fading sums of goals, mix, sharpening and sides. They start as some made-up matches.
+        self._recent = _FIRST_SIDES * np.array([1.35, 1.35, settings.list_sharpening, 1])
 
     def _per_club(self, spread: float, clubs: int) -> Floats:
         r = self.settings.skill_correlation
@@ -116,9 +130,22 @@ class _League:
         design[rows, np.roll(attackers, matches) + 1] = -1
         return design
 
-    def learn(self, design: Floats, observed: Floats) -> None:
+    def in_goals(self) -> Floats:
+        """The state as it gives goals: with the gaps between clubs sharpened, and converted."""
+        goals, mix, sharpening, sides = self._recent
+        extra, (level, home) = (sharpening / sides - 1) / 2, self.mean[:2]
+        clubs = self.mean[2:].reshape(-1, 2)
+        clubs = clubs + extra * clubs.sum(axis=1, keepdims=True)
+        level += np.log(goals / mix) - extra * home
+        return np.concatenate([[level, home * (1 + 2 * extra)], clubs.ravel()])
+
+    def follow_conversion(self, goals: Floats, mix: Floats, sharpening: Floats) -> None:
+        fading = 0.5 ** (len(goals) / 2 / self.settings.conversion_half_life)
+        self._recent = self._recent * fading + (goals.sum(), mix.sum(), sharpening.sum(), len(mix))
+
+    def learn(self, design: Floats, observed: Floats, variance: Floats) -> None:
         settings, expected = self.settings, np.exp(design @ self.mean)
-        spread = np.sqrt(settings.noise / expected)
+        spread = np.sqrt(variance / expected)
         identity = np.eye(len(spread))
         opponents = np.roll(identity, len(spread) // 2, axis=1)
         noise = np.outer(spread, spread) * (identity + settings.noise_correlation * opponents)
@@ -139,28 +166,50 @@ def walk(matches: pd.DataFrame, settings: Settings) -> tuple[Floats, pd.DataFram
     days, seasons, home, away = (
         matches[name].to_numpy(np.int64) for name in ("day", "season", "home_id", "away_id")
     )
-    goals, xg = (
-        matches[[f"home_{name}", f"away_{name}"]].to_numpy(float, na_value=np.nan)
-        for name in ("goals", "xg")
-    )
-    mix = np.where(np.isnan(xg), goals, settings.xg_weight * xg + (1 - settings.xg_weight) * goals)
+    evidence = _evidence(matches, settings)
     league, logs = _League(settings), np.empty((len(matches), 2))
     for today in np.split(np.arange(len(days)), np.flatnonzero(np.diff(days)) + 1):
         league.advance(int(days[today[0]]), int(seasons[today].max()))
         design = league.design(home[today], away[today])
-        logs[today] = (design @ league.mean).reshape(2, -1).T
-        observed = mix[today].T.ravel()
-        if (known := ~np.isnan(observed)).any():
-            league.learn(design[known], observed[known])
-    stretch = (logs - logs[:, ::-1]) * (settings.sharpening - 1) / 2
-    return np.exp(logs + stretch) * settings.goals_per_mix, _ratings(league)
+        logs[today] = (design @ league.in_goals()).reshape(2, -1).T
+        sides = evidence[:, today].transpose(0, 2, 1).reshape(len(evidence), -1)
+        if (known := ~np.isnan(sides[0])).any():
+            goals, mix, variance, sharpening = sides[:, known]
+            league.follow_conversion(goals, mix, sharpening)
+            league.learn(design[known], mix, variance)
+    return np.exp(logs), _ratings(league)
+
+
+def _sides(matches: pd.DataFrame, name: str) -> Floats:
+    columns = matches.reindex(columns=[f"home_{name}", f"away_{name}"])
+    return np.asarray(columns.to_numpy(float, na_value=np.nan))
+
+
+def _evidence(matches: pd.DataFrame, settings: Settings) -> Floats:
+    """For each side: its goals, its mix, and the variance and sharpening for that kind of mix.
+
+    The mix says how well it played, on the scale of goals, from the best that is known of it.
+    """
+    goals, xg = _sides(matches, "goals"), _sides(matches, "xg")
+    weights = {
+        name[4:]: weight for name, weight in vars(settings).items() if name.startswith("per_")
+    }
+    of_shots = np.maximum(
+        0, sum(weight * _sides(matches, name) for name, weight in weights.items())
+    )
+    of_list = settings.xg_weight * xg + (1 - settings.xg_weight) * goals
+    known = [~np.isnan(of_shots), ~np.isnan(of_list)]
+    mix = np.select(known, [of_shots, of_list], goals)
+    variance = np.select(known, [settings.noise, settings.list_noise], 1)
+    sharpening = np.select(known, [settings.sharpening, settings.list_sharpening], 1)
+    return np.stack([goals, mix, variance, sharpening])
 
 
 def _ratings(league: _League) -> pd.DataFrame:
-    clubs = league.current_clubs()
+    clubs, state = league.current_clubs(), league.in_goals()
     places = np.array([league.places[club] for club in clubs])
-    attack, defence = league.mean[places], league.mean[places + 1]
-    level = league.mean[0] + league.mean[1] / 2 + attack.mean() - defence.mean()
+    attack, defence = state[places], state[places + 1]
+    level = state[0] + attack.mean() - defence.mean()
     attack, defence = attack - attack.mean(), defence - defence.mean()
     return pd.DataFrame(
         {
@@ -168,9 +217,11 @@ def _ratings(league: _League) -> pd.DataFrame:
             "team_id": clubs,
             "attack": attack,
             "defence": defence,
-            "xg_for": np.exp(level + attack),
-            "xg_against": np.exp(level - defence),
-            "home_advantage": league.mean[1],
+            "xg_for": np.exp(level + state[1] / 2 + attack),
+            "xg_against": np.exp(level + state[1] / 2 - defence),
+            "home_advantage": state[1],
+            "level": level,
+            "low_score_rho": league.settings.low_score_rho,
         }
     )
 

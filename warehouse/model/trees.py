@@ -3,25 +3,25 @@
 Starting from the curve needs fewer trees, and holds up on little data.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import lightgbm
 import numpy as np
 import pandas as pd
-from scipy.special import expit
+from scipy.special import expit, logit
 
-from warehouse.model import Floats, Mask
+from warehouse.model import Floats, zone
 from warehouse.model.curve import curve_terms, fit_curve
 from warehouse.model.inputs import CATEGORIES
 
 HALF_LIFE_SEASONS = 6
 ROUNDS = 200
-BLEND_ROUNDS = 90
+BLEND_ROUNDS = 100
 FULL_ROUNDS_FROM_SHOTS = 200_000
 SETTINGS = {
     "objective": "binary",
-    "learning_rate": 0.07,
+    "learning_rate": 0.06,
     "num_leaves": 31,
     "max_depth": 6,
     "min_data_in_leaf": 100,
@@ -29,16 +29,20 @@ SETTINGS = {
     "cat_smooth": 20,
     "feature_fraction": 0.8,
     "extra_trees": True,
+    "monotone_constraints_method": "advanced",
     "seed": 0,
     "deterministic": True,
     "force_col_wise": True,
     "verbose": -1,
 }
 # Finer bins score better, but by a leak: a few exact offsets are mostly given to goals.
-BINS = {"centre_line_m": 16}
-FAR_M, WIDE_M = 40, 20.16
-# Made-up goals and shots, so that a handful of real ones cannot give a rate of 0 or 1.
-_PRIORS = {"penalty": (3, 4), "far": (1, 50), "wide": (1, 50)}
+BINS = {"centre_line_m": 16, "bearing": 16}
+# The trees may only lower a shot's value as it moves away from the goal.
+_SLOPES = {"goal_line_m": -1, "centre_line_m": -1, "distance_m": -1, "angle_rad": 1}
+_SLACK = 0.35
+"""The curve is flattened by this share, since such trees can make it steeper but not flatter."""
+_LEAGUE_SPREAD = 0.1
+"""How far a league's log odds are expected to be from the others', before any shot is seen."""
 
 
 @dataclass(frozen=True)
@@ -48,43 +52,56 @@ class Trees:
     last_season: int
     curve: list[float]
     flat_rates: dict[str, float]
+    """For penalties. A model of 0.1.0 also has one for far shots, and one for wide."""
     booster: lightgbm.Booster
+    league_shifts: dict[str, float] = field(default_factory=dict)
+    """Added to the log odds. Any other league gets none."""
 
     @classmethod
     def fit(cls, shots: pd.DataFrame, inputs: tuple[str, ...]) -> Self:
-        rest = shots[~np.any([*flat_kinds(shots).values()], axis=0)]
+        rest = shots[~shots["is_penalty"].to_numpy(bool) & (zone.share_inside(shots) == 1)]
+        has_league = "league" in inputs
+        inputs = (*(name for name in inputs if name != "league"), "bearing")
         goals = rest["is_goal"].to_numpy(float)
         last_season = int(rest["season"].max())
         weights = 0.5 ** ((last_season - rest["season"].to_numpy()) / HALF_LIFE_SEASONS)
         weights /= weights.mean()
         curve, odds = fit_curve(rest, weights, inputs, last_season)
+        shifts = _league_shifts(rest["league"], goals, expit(odds)) if has_league else {}
+        # Little data supports few trees.
+        share = min(1.0, len(rest) / FULL_ROUNDS_FROM_SHOTS) ** 0.75
+        is_blend = "understat_xg" in inputs
+        if not is_blend:
+            slack, usual = _SLACK * share, logit((goals.sum() + 1) / (len(goals) + 2))
+            curve, odds = (1 - slack) * curve, (1 - slack) * odds + slack * usual
+            curve[0] += slack * usual
         categories = {c: sorted(rest[c].dropna().unique()) for c in inputs if c in CATEGORIES}
         data = lightgbm.Dataset(
             _matrix(_columns(rest, inputs), categories),
             goals,
             weight=weights,
-            init_score=odds,
+            init_score=odds + _shifted(rest, shifts),
             feature_name=list(inputs),
             categorical_feature=list(categories),
         )
-        rounds = BLEND_ROUNDS if "understat_xg" in inputs else ROUNDS
-        # Little data supports few trees.
-        share = min(1.0, len(rest) / FULL_ROUNDS_FROM_SHOTS) ** 0.75
-        settings = SETTINGS | {"max_bin_by_feature": [BINS.get(name, 255) for name in inputs]}
+        rounds = BLEND_ROUNDS if is_blend else ROUNDS
+        settings = SETTINGS | {
+            "max_bin_by_feature": [BINS.get(name, 255) for name in inputs],
+            "monotone_constraints": [_SLOPES.get(name, 0) for name in inputs],
+        }
         booster = lightgbm.train(settings, data, max(5, round(rounds * share)))
-        return cls(inputs, categories, last_season, curve.tolist(), flat_rates(shots), booster)
+        rates = {"penalty": penalty_rate(shots)}
+        return cls(inputs, categories, last_season, curve.tolist(), rates, booster, shifts)
 
     def predict(self, shots: pd.DataFrame) -> Floats:
         return predict_each([self], shots)[0]
 
-    def _predict(self, matrix: Floats, terms: Floats, kinds: dict[str, Mask]) -> Floats:
+    def _log_odds(self, matrix: Floats, terms: Floats) -> Floats:
         # Threads cost more than they save on a few rows.
         threads = 1 if len(matrix) < 1000 else 0
         correction = self.booster.predict(matrix, raw_score=True, num_threads=threads)
         # Summed row by row, so that a shot's value does not depend on its batch.
-        start = (terms * self.curve).sum(axis=1)
-        rates = [self.flat_rates[kind] for kind in kinds]
-        return np.select([*kinds.values()], rates, expit(start + correction))
+        return np.asarray((terms[:, : len(self.curve)] * self.curve).sum(axis=1) + correction)
 
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {"booster": self.booster.model_to_string()}
@@ -97,35 +114,56 @@ class Trees:
 
 
 def predict_each(models: list[Trees], shots: pd.DataFrame) -> list[Floats]:
-    """For models of the same inputs. On a few shots, preparing those is most of the work."""
-    inputs, kinds = models[0].inputs, flat_kinds(shots)
+    """For models of the same inputs. On a few shots, preparing those is most of the work.
+
+    A shot from outside the zone gets the odds at the zone's edge, which fall from there with the
+    square root of the distance.
+    """
+    inputs, share = models[0].inputs, zone.share_inside(shots)
+    kinds = {
+        "penalty": shots["is_penalty"].to_numpy(bool),
+        "far": shots["distance_m"].to_numpy() > zone.FAR_M,
+        "wide": share < 1,
+    }
+    shots = zone.onto_edge(shots, share)
     columns = _columns(shots, inputs)
     terms = {last: curve_terms(shots, inputs, last) for last in {m.last_season for m in models}}
-    return [m._predict(_matrix(columns, m.categories), terms[m.last_season], kinds) for m in models]
 
-
-def flat_kinds(shots: pd.DataFrame) -> dict[str, Mask]:
-    """The shots that get their kind's measured rate, and that the trees never see.
-
-    From far out or wide of the box, a cross or a clearance is mostly recorded as a shot only if it
-    goes in. Trees would learn to spot those, and give 0.5 to a ball from the touchline.
-    """
-    penalty = shots["is_penalty"].to_numpy(bool)
-    far = ~penalty & (shots["distance_m"].to_numpy() > FAR_M)
-    wide = ~penalty & ~far & (shots["centre_line_m"].to_numpy() > WIDE_M)
-    return {"penalty": penalty, "far": far, "wide": wide}
-
-
-def flat_rates(shots: pd.DataFrame) -> dict[str, float]:
-    return {
-        kind: float(
-            (shots["is_goal"][rows].sum() + _PRIORS[kind][0]) / (rows.sum() + _PRIORS[kind][1])
+    def predict(model: Trees) -> Floats:
+        odds = model._log_odds(_matrix(columns, model.categories), terms[model.last_season])
+        xg = expit(odds + np.log(share) / 2 + _shifted(shots, model.league_shifts))
+        return np.select(
+            [kinds[kind] for kind in model.flat_rates], [*model.flat_rates.values()], xg
         )
-        for kind, rows in flat_kinds(shots).items()
-    }
+
+    return [*map(predict, models)]
+
+
+def penalty_rate(shots: pd.DataFrame) -> float:
+    """Three goals in four made-up kicks are added, so that a few real ones cannot give 0 or 1."""
+    goals = shots["is_goal"][shots["is_penalty"].to_numpy(bool)]
+    return float((goals.sum() + 3) / (len(goals) + 4))
+
+
+def _league_shifts(leagues: pd.Series, goals: Floats, xg: Floats) -> dict[str, float]:
+    """What brings each league's xG to its goals, relative to all leagues together."""
+    codes, names = pd.factorize(leagues, sort=True)
+    surplus = np.bincount(codes, goals - xg * goals.sum() / xg.sum())
+    shifts = surplus / (np.bincount(codes, xg * (1 - xg)) + _LEAGUE_SPREAD**-2)
+    return dict(zip(names, shifts.tolist(), strict=True))
+
+
+def _shifted(shots: pd.DataFrame, shifts: dict[str, float]) -> Floats | float:
+    if not shifts:
+        return 0.0
+    return np.asarray(
+        np.array([*shifts.values(), 0])[pd.Index(shifts).get_indexer(shots["league"])]
+    )
 
 
 def _columns(shots: pd.DataFrame, inputs: tuple[str, ...]) -> dict[str, Any]:
+    # It is the same all along a line from the goal's centre, so the trees can use it freely.
+    shots = shots.assign(bearing=np.arctan2(shots["centre_line_m"], shots["goal_line_m"]))
     return {
         name: pd.factorize(shots[name])
         if name in CATEGORIES

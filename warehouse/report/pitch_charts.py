@@ -9,7 +9,6 @@ from matplotlib.figure import Figure
 from mplsoccer import VerticalPitch
 from scipy.stats import beta
 
-from warehouse.model.trees import flat_kinds
 from warehouse.report import style
 from warehouse.report.style import Material, as_percent, panels
 from warehouse.xg.what_if import Precedents
@@ -64,8 +63,7 @@ def heat_maps(material: Material) -> Figure:
 def xg_surface(material: Material) -> Figure:
     """The saved model's value for an open-play shot with the stronger foot after a pass, and for
     a header from a cross, with the score level. It is blank where there are few such shots. Wide
-    of the box, and beyond 40 m, every shot gets one measured rate. Those rates are high because a
-    cross or a clearance is mostly recorded as a shot only when it goes in."""
+    of the box, and beyond 40 m, it falls away from the value at that zone's edge."""
     along = np.arange(_LENGTH_M - _DEPTH_M + 0.25, _LENGTH_M, 0.5)
     across = np.arange(0.25, _WIDTH_M, 0.5)
     precedents = Precedents(material.db)
@@ -84,9 +82,6 @@ def xg_surface(material: Material) -> Figure:
             across, along, xg.to_numpy().reshape(len(along), -1), cmap=style.SCALE,
             norm=LogNorm(0.01, 1),
         )  # fmt: skip
-        if xg[flat_kinds(scored)["wide"]].notna().any():
-            for middle in (7, _WIDTH_M - 7):
-                panel.text(middle, _LENGTH_M - 14, "One flat\nrate", ha="center", va="center")
     ticks = [0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1]
     figure.colorbar(
         mesh, ax=axes, location="bottom", shrink=0.5, ticks=ticks, format="%g", label="xG"

@@ -44,7 +44,8 @@ def search(db: Db, q: Annotated[str, Query(max_length=100)]) -> Json:
         order by team limit 20
     """
     players = f"""
-        select player_id, p.player, latest_team, count(shot_id) as shots
+        select player_id, p.player, latest_team,
+            count(*) filter (where not is_own_goal) as shots
         from (from players where {named.format("player")}) as p left join shots using (player_id)
         group by all order by shots desc, player_id limit 30
     """
@@ -66,6 +67,9 @@ def league_season(db: Db, site: OurSite, league: str, season: Id) -> Json:
             db, "select missing from seasons where league = ? and season = ?", league, season
         ),
         "table": records(db, "from league_table(?, ?)", league, season),
+        "rulings": records(
+            db, "from rulings where league = ? and season = ? order by ruled_on", league, season
+        ),
         "results": records(
             db, _RESULTS.format(where="m.league = ? and m.season = ?"), league, season
         ),

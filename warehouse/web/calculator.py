@@ -8,8 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from warehouse.connection import Connection, scalar
 from warehouse.errors import WarehouseError
-from warehouse.model import Floats, scorelines
-from warehouse.model.trees import flat_kinds
+from warehouse.model import Floats, scorelines, zone
 from warehouse.names import in_words
 from warehouse.xg.store import ModelStore
 from warehouse.xg.what_if import USUAL_FOOT_SHOTS, USUAL_MINUTE, Precedents, WhatIf
@@ -55,7 +54,8 @@ class Calculator:
             raise WarehouseError("There is no xG model yet. Run `shotbase model`.")
         self._what_if = WhatIf(store, store.card(model_id))
         self._precedents = Precedents(db)
-        self._seasons = dict(db.execute("select match_id, season from matches").fetchall())
+        matches = db.execute("select match_id, league, season from matches").fetchall()
+        self._matches = {match[0]: match for match in matches}
         kinds = db.execute("""
             select situation, body_part, last_action, count(*), 2 * count(assister) > count(*)
             from shots where not is_own_goal group by all order by count(*) desc, 1, 2, 3
@@ -73,14 +73,13 @@ class Calculator:
     def score(self, given: Shots) -> dict[str, Any]:
         match = None
         if given.match_id is not None:
-            if given.match_id not in self._seasons:
+            if given.match_id not in self._matches:
                 raise HTTPException(404, f"There is no match {given.match_id}.")
-            match = given.match_id, self._seasons[given.match_id]
+            match = self._matches[given.match_id]
         scored = self._what_if.score([*map(self._row, given.shots)], match)
         has_precedent = np.array(self._precedents.near(scored)) > 0
         is_rough = np.array(self._precedents.near(scored, same_action=True)) < _ENOUGH_PRECEDENTS
-        flat = flat_kinds(scored)
-        is_rough |= flat["far"] | flat["wide"]
+        is_rough |= zone.share_inside(scored) < 1
         xg = np.where(has_precedent, scored["xg"], 0)
         made = scorelines.from_shots(
             np.array([given.match_id or 0]), scored, xg, self._what_if.card.own_goal_rate

@@ -7,7 +7,7 @@ from datetime import timedelta
 from itertools import accumulate
 from typing import Any
 
-from warehouse.names import in_words
+from warehouse.names import in_words, shown_minute
 
 WIDTH, HEIGHT = 480, 230
 Point = tuple[float, float]
@@ -40,7 +40,7 @@ def shot_dots(shots: list[dict[str, Any]], half: bool) -> Iterator[tuple[Any, ..
 
 def _about(shot: dict[str, Any]) -> str:
     head = (
-        f"{shot['player']}, {shot['minute']}′: {in_words(shot['result'])}\n"
+        f"{shot['player']}, {shown_minute(shot['minute'])}′: {in_words(shot['result'])}\n"
         f"{shot['team']} v {shot['opponent']}, {shot['match_date']}"
     )
     if shot["is_own_goal"]:
@@ -84,26 +84,33 @@ class Steps:
 
 def running_xg(shots: list[dict[str, Any]]) -> Steps:
     # First-half stoppage time overlaps the second half, and a line must not run backwards.
-    minutes = list(accumulate((shot["minute"] for shot in reversed(shots)), min))[::-1]
+    minutes = list(accumulate((shown_minute(shot["minute"]) for shot in reversed(shots)), min))[
+        ::-1
+    ]
     lines: dict[str, list[Point]] = {"home": [], "away": []}
     marks = []
     for minute, shot in zip(minutes, shots, strict=True):
         side = shot["side"]
         lines[side].append((minute, shot[f"{side}_running_xg"]))
         if shot["is_goal"]:
-            marks.append((side, lines[side][-1], f"{shot['player']}, minute {shot['minute']}"))
+            text = f"{shot['player']}, minute {shown_minute(shot['minute'])}"
+            marks.append((side, lines[side][-1], text + " (own goal)" * shot["is_own_goal"]))
     ticks = {float(minute): f"{minute}′" for minute in range(0, 91, 15)}
     return Steps(lines, marks, ticks, max([90, *minutes]) + 2)
 
 
 def goals_and_xg(matches: list[dict[str, Any]]) -> Steps:
-    first = matches[0]["match_date"]
+    """Both lines cover the same matches: those with xG, if there are any."""
+    scored = [match for match in matches if match["goals_over_xg"] is not None]
+    first = (matches := scored or matches)[0]["match_date"]
     days = [(match["match_date"] - first).days + 1 for match in matches]
-    lines = {
-        name: list(zip(days, accumulate(match[name] for match in matches), strict=True))
-        for name in ("xg", "goals")
-        if all(match[name] is not None for match in matches)
-    }
+    gains = {"goals": [match["goals"] for match in matches]}
+    if scored:
+        gains = {
+            "xg": [match["xg"] for match in scored],
+            "goals": [match["xg"] + match["goals_over_xg"] for match in scored],
+        }
+    lines = {name: list(zip(days, accumulate(gains[name]), strict=True)) for name in gains}
     end = days[-1] * 1.02
     dates = {end * share: first + timedelta(end * share) for share in (0.06, 0.35, 0.64, 0.93)}
     form = "%b %Y" if end > 150 else "%d %b"

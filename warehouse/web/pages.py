@@ -41,6 +41,7 @@ _TEMPLATES.filters.update(
     with_code=_with_code,
     league=names.league_name,
     season=names.season_name,
+    minute=names.shown_minute,
     words=names.in_words,
     day=lambda date: f"{date.day} {date:%b %Y}",
 )

@@ -14,13 +14,23 @@ Category = Annotated[str, Query(pattern=r"^\w{0,40}$")]
 SHOTS = """
     with own as (from shots where {where})
     select own.* exclude (league), match_date, if(side = 'home', away_team, home_team) as opponent,
-        xg, shot_distance_m(x, y) as distance_m, result = 'goal' as is_goal
+        xg, shot_distance_m(x, y) as distance_m, result = 'goal' as is_goal, data_status
     from own join matches using (match_id)
     left join (select shot_id, xg from shot_xg semi join own using (shot_id)) using (shot_id)
 """
-_TOTALS = """
+# As in player_seasons.
+_OVER_XG = "sum(is_goal::integer - xg) filter (where data_status != 'goals_mismatch')"
+_TOTALS = f"""
     count(*) as attempts, count(*) filter (where is_goal) as goals, sum(xg) as xg,
-    sum(understat_xg) as understat_xg
+    sum(understat_xg) as understat_xg, {_OVER_XG} as goals_over_xg
+"""
+_CLUB_FIGURES = ("goals", "xg", "understat_xg", "goals_over_xg")
+_CLUB_MATCHES = """
+    select match_id, match_date, side, opponent, coalesce(attempts, 0) as attempts,
+        goals_for as goals, xg_for as xg, understat_xg_for as understat_xg, goals_over_xg
+    from internal.team_results
+    left join (select match_id, count(*) as attempts from picked group by all) using (match_id)
+    where team_id = ? and season = coalesce(?, season) order by match_date, match_id
 """
 _OFFERED = """
     select list(distinct season::varchar) as season, list(distinct situation) as situation,
@@ -60,7 +70,10 @@ Chosen = Annotated[Filters, Depends()]
 
 
 def shooting(db: Connection, kind: str, own_id: int, filters: Filters) -> Json:
-    """A team's or a player's attempts. By default a team shows its latest season, a player all."""
+    """A team's or a player's attempts. By default a team shows its latest season, a player all.
+
+    A team's totals are those of its league tables, unless only some kinds of shot are asked for.
+    """
     found = one_row(db, f"{kind}s", f"{kind}_id", own_id)
     own = f"{kind}_id = {own_id} and not is_own_goal"
     (held,) = records(db, f"{_OFFERED} where {own}")
@@ -77,10 +90,21 @@ def shooting(db: Connection, kind: str, own_id: int, filters: Filters) -> Json:
     matches = records(db, _MATCHES)
     shots = records(db, "from picked order by match_date, shot_id")
     found |= records(db, f"select {_TOTALS} from picked")[0]
+    is_sum = kind == "player" or bool(wanted.keys() - {"season"})
+    if not is_sum:
+        matches = records(db, _CLUB_MATCHES, own_id, wanted.get("season"))
+        found |= {name: _total(matches, name) for name in _CLUB_FIGURES}
     return found | {
+        "is_sum_of_shots": is_sum,
+        "matches_with_xg": sum(match["xg"] is not None for match in matches),
         "filters": chosen,
         "offered": offered,
         "parts": parts,
         "matches": matches,
         "shots": shots,
     }
+
+
+def _total(matches: list[Json], name: str) -> float | None:
+    known = [match[name] for match in matches if match[name] is not None]
+    return sum(known) if known else None

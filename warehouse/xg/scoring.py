@@ -24,25 +24,16 @@ _COLUMN_OF = {"shotbase": "xg", "blend": "blend_xg", "understat": "understat_xg"
 _MEMO = pa.schema({"row_hash": pa.uint64(), "xg": pa.float64(), "blend_xg": pa.float64()})
 _MEMO_EVERY_SHOTS = 20_000
 
-# A match's inputs can change without it: an earlier match alters its players' foot history.
-_DUE = f"""
+_ATTEMPTS = f"""
     create or replace temp table attempts as
-    select {PRODUCTION_COLUMNS}, hash({PRODUCTION_COLUMNS}) as row_hash from {ATTEMPTS};
-
-    create or replace temp table due as
-    with inputs as (select match_id, bit_xor(row_hash) as rows_hash from attempts group by all),
-    wanted as (
-        select match_id, home_goals, away_goals, {{model}} as model_id,
-            hash(rows_hash, home_goals, away_goals) as inputs_hash
-        from main.matches semi join main.shots using (match_id) left join inputs using (match_id)
-    )
-    select *, (row_number() over (order by match_id) - 1) // {_BATCH_MATCHES} as batch
-    from wanted anti join internal.scored using (match_id, inputs_hash, model_id)
+    select {PRODUCTION_COLUMNS}, hash({PRODUCTION_COLUMNS}) as row_hash from {ATTEMPTS}
 """
 
 
 def score(db: Connection, store: ModelStore, card: Card) -> None:
-    db.execute(_DUE.format(model=literal(card.model_id)))
+    db.execute(f"set variable model_id = {literal(card.model_id)}")
+    db.execute(f"set variable batch_size = {_BATCH_MATCHES}")
+    db.execute(_ATTEMPTS).execute(schema.step("matches_to_score"))
     batches = scalar(db, "select count(distinct batch) from due")
     if not batches:
         return
@@ -57,7 +48,10 @@ def score(db: Connection, store: ModelStore, card: Card) -> None:
     with schema.transaction(db):
         predicted = sum(_score_batch(db, batch, load, card) for batch in range(batches))
     if predicted >= _MEMO_EVERY_SHOTS:
-        values = db.sql("select row_hash, xg, blend_xg from attempts join shot_xg using (shot_id)")
+        values = db.sql(
+            "select row_hash, xg, blend_xg from attempts join shot_xg using (shot_id) "
+            "where blend_xg != xg or is_penalty"  # or else the blend is not the model's own
+        )
         with staged(memo) as draft:
             pq.write_table(values.to_arrow_table(), draft, write_page_checksum=True)
     db.execute("drop table attempts")
@@ -86,6 +80,9 @@ def _score_batch(
     is_new = shots["xg"].isna()
     for name in ("shotbase", "blend") if is_new.any() else ():
         shots.loc[is_new, _COLUMN_OF[name]] = load(name).predict(shots[is_new])
+    faulty = matches["match_id"][matches["has_faulty_xg"]]
+    is_faulty = shots["match_id"].isin(faulty) | (shots["understat_xg"] == 0)
+    shots["blend_xg"] = shots["blend_xg"].mask(is_faulty, shots["xg"])
     values = shots[["shot_id", "match_id", "xg", "blend_xg"]]
     schema.insert(db, "main.shot_xg", values.assign(model_id=card.model_id))
     _write_scorelines(db, matches, shots, card.own_goal_rate)

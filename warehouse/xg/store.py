@@ -47,6 +47,7 @@ class Card:
     quality: Tables
     fingerprints: dict[str, list[float]] = field(default_factory=dict)
     """See `probe`. A model of 0.1.0 has none."""
+    method: int = 1
 
 
 @dataclass(frozen=True)
@@ -161,7 +162,7 @@ class ModelStore:
 
     def rows(self, selection: Selection) -> list[dict[str, Any]]:
         """The rows of `models`."""
-        unlisted = ("quality", "finished_season", "fingerprints")
+        unlisted = ("quality", "finished_season", "fingerprints", "method")
         return [
             {name: value for name, value in vars(card).items() if name not in unlisted}
             | {"is_current": model_id == selection.model_id}

@@ -17,6 +17,8 @@ from warehouse.xg.store import Card, ModelStore
 log = logging.getLogger(__name__)
 
 STALE_GROWTH = 0.10
+METHOD = 2
+"""Raised when the way of fitting changes, so that every home fits again."""
 ATTEMPTS = "main.shot_features join (select shot_id, understat_xg from main.shots) using (shot_id)"
 PRODUCTION_COLUMNS = ", ".join(
     ("shot_id", "match_id", "chain_id", "is_goal", "is_penalty", *inputs.BLEND)
@@ -65,6 +67,8 @@ def holdout(db: Connection, shots: pd.DataFrame) -> splits.Split | None:
 
 
 def why_stale(db: Connection, card: Card) -> str | None:
+    if card.method < METHOD:
+        return "it gives flat rates to far and wide shots, and is not calibrated for each league"
     attempts = scalar(db, f"select count(*) from main.shots where not is_own_goal and {_RELIABLE}")
     if attempts >= card.attempts * (1 + STALE_GROWTH):
         return f"the attempts have grown from {card.attempts:,} to {attempts:,}"
@@ -100,9 +104,10 @@ def train(db: Connection, store: ModelStore, track: Tracker) -> Card:
         last_season=int(shots["season"].max()),
         finished_season=finished,
         attempts=len(shots),
-        penalty_prob=trees.flat_rates(shots)["penalty"],
+        penalty_prob=trees.penalty_rate(shots),
         own_goal_rate=own_goal_rate,
         quality=quality,
+        method=METHOD,
         fingerprints={name: probe.fingerprint(model) for name, model in models.items()},
     )
     store.save(card, fitted)

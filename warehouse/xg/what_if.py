@@ -29,6 +29,7 @@ GIVEN = pa.schema(
         "result": pa.string(),
         "is_assisted": pa.bool_(),
         "foot_shots": pa.list_(pa.int32()),
+        "league": pa.string(),
         "season": pa.int32(),
         "match_id": pa.int64(),
         "shot_id": pa.int64(),
@@ -41,7 +42,7 @@ USUAL_FOOT_SHOTS = 80, 20
 _STAND_INS = """
     create schema internal;
     create view main.shots as
-    select * exclude (foot_shots), '' as league, result = 'own_goal' as is_own_goal,
+    select * exclude (foot_shots), result = 'own_goal' as is_own_goal,
         if(is_assisted, '', null) as assister
     from given;
     create view internal.foot_history as
@@ -62,16 +63,23 @@ class WhatIf:
             if relation.kind == "macro" or relation.short_name in _FEATURES:
                 self._db.execute(relation.sql.replace("replace table", "replace view"))
 
-    def score(self, shots: list[dict[str, Any]], match: tuple[int, int] | None) -> pd.DataFrame:
+    def score(
+        self, shots: list[dict[str, Any]], match: tuple[int, str, int] | None
+    ) -> pd.DataFrame:
         """Features and `xg` of each attempt. `shot_id` is its place among `shots`.
 
-        With a match's id and season, the shots get the fold model that the match itself gets.
-        Without, they are of the latest season and get the mean of all five.
+        With a match's id, league and season, the shots get the fold model that the match gets.
+        Without, they are of the latest season and no league, and get the mean of all five.
         """
-        match_id, season = match or (0, self.card.last_season)
+        about = dict(
+            zip(
+                ("match_id", "league", "season"),
+                match or (0, "", self.card.last_season),
+                strict=True,
+            )
+        )
         rows = [
-            _with_defaults(shot) | {"shot_id": place, "match_id": match_id, "season": season}
-            for place, shot in enumerate(shots)
+            _with_defaults(shot) | about | {"shot_id": place} for place, shot in enumerate(shots)
         ]
         with self._lock:
             self._db.register("given", pa.Table.from_pylist(rows, GIVEN))

@@ -142,7 +142,7 @@ def test_filters(client, modelled):
     team = value(modelled, "select team_id from shots where season = 2021")
     count = f"select count(*), sum(xg) from shot_details where team_id = {team} and "
     for query, where in (
-        ("", "season = 2021"),
+        ("situation=open_play", "season = 2021 and situation = 'open_play'"),
         (
             "season=all&body_part=head&situation=from_corner",
             "body_part = 'head' and situation = 'from_corner'",

@@ -176,9 +176,9 @@ def test_from_search_to_player_to_match_to_calculator(page, modelled):
 def test_the_table_sorts(page):
     page.goto("/leagues/EPL/2020")
     for descending in (True, False):
-        page.get_by_role("button", name="± xPoints").click()
+        page.get_by_role("button", name="Over xPoints").click()
         cells = page.locator(".sortable td:nth-child(13)").all_inner_texts()
-        shown = [float(text.replace("−", "-")) for text in cells]
+        shown = [float(text.split()[0].replace("−", "-")) for text in cells]
         assert len(shown) == 12 and shown == sorted(shown, reverse=descending)
 
 

@@ -89,7 +89,7 @@ function draw() {
   });
   form.side.value = shot.side;
   form.side.disabled = !selected;
-  form.minute.value = shot.minute;
+  form.minute.value = shot.minute + 1; // stored from 0, as the source counts
   form.scored.checked = shot.result === "goal";
   form.weak.disabled = !shot.body_part.endsWith("_foot");
   const [left, right] = shot.foot_shots ?? [0, 0];
@@ -124,7 +124,7 @@ $("#editor").addEventListener("submit", (event) => event.preventDefault());
 $("#editor").addEventListener("change", ({ target }) => {
   if (!target.reportValidity()) return;
   const shot = selected ?? next;
-  if (target === form.minute) shot.minute = target.valueAsNumber;
+  if (target === form.minute) shot.minute = target.valueAsNumber - 1;
   else if (target === form.scored) shot.result = target.checked ? "goal" : "missed_shots";
   else if (target === form.weak) {
     const isLeftFooted = (shot.body_part === "left_foot") !== target.checked;

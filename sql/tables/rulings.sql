@@ -1,0 +1,13 @@
+create or replace table main.rulings (
+    league varchar not null,
+    season integer not null,
+    kind varchar not null,
+    team_id bigint not null,
+    team varchar not null,
+    points_deducted integer,
+    match_id bigint,
+    home_goals integer,
+    away_goals integer,
+    ruled_on date,
+    reason varchar
+);

@@ -1,0 +1,46 @@
+"""The user's own rulings, in the home's rulings.csv."""
+
+import pytest
+
+from tests.helpers import cli, rows, run_flow, value
+
+HEADER = "league,season,kind,team,points_deducted,match_id,home_goals,away_goals,ruled_on,reason\n"
+
+
+@pytest.fixture
+def leader(home, site):
+    run_flow("ingest", home, site)
+    return rows(home, "select team, points from league_tables where position = 1")[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        HEADER + "EPL,2020,deduction,{},30,,,,2021-02-20,debts\n",
+        "\ufeffLeague;Season;Kind;Team;Points deducted;Ruled on\r\nPremier League;2020/21;Deduction;{};30;20/02/2021\r\n;;;;;\r\n",
+    ],
+)
+def test_a_ruling_applies_at_the_next_run_and_survives_a_rebuild(home, site, leader, text):
+    home.rulings.write_text(text.format(leader[0].upper()), encoding="utf-8")
+    query = "select team, points, points_deducted from league_tables where position = 4"
+    run_flow("ingest", home, site)
+    assert rows(home, query) == [(leader[0], leader[1] - 30, 30)]
+    home.database.unlink()
+    cli("rebuild", home=home)
+    assert rows(home, query) == [(leader[0], leader[1] - 30, 30)]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("EPL,2020,deduction,Nowhere,3,,,,,", "no club of EPL 2020/21 is called 'Nowhere'"),
+        ("EPL,2020,deduction,{},,,,,,", "needs a value for points_deducted"),
+        ("EPL,2020,fine,{},3,,,,,", "'fine' is not one of"),
+        ("EPL,2020,awarded,{},,7,3,0,,", "have no match 7"),
+    ],
+)
+def test_a_wrong_ruling_is_named_and_changes_nothing(home, leader, line, cause):
+    home.rulings.write_text(HEADER + line.format(leader[0]) + "\n")
+    said = cli("rebuild", home=home, status=1).stderr
+    assert "rulings.csv" in said and "line 2" in said and cause in said
+    assert value(home, "select max(points) from league_tables") == leader[1]

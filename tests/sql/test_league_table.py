@@ -1,0 +1,103 @@
+import duckdb
+import pytest
+
+CLUBS = "ABCD"
+
+
+def play(given, ranked_by, results):
+    """A result such as AB20 is A 2, B 0. They are played on the days of September, in order."""
+    given.add("internal.league_rules", league="EPL", from_season=2014, clubs=4, ranked_by=ranked_by)
+    for day, (home, away, *goals) in enumerate(results.split(), 1):
+        given.add(
+            "matches", match_id=day, match_date=f"2020-09-{day:02d}", home_team=home, away_team=away,
+            home_team_id=CLUBS.index(home), away_team_id=CLUBS.index(away),
+            home_goals=int(goals[0]), away_goals=int(goals[1]),
+        )  # fmt: skip
+
+
+def rule(given, kind, team, **more):
+    given.add(
+        "rulings",
+        league="EPL",
+        season=2020,
+        kind=kind,
+        team=team,
+        team_id=CLUBS.index(team),
+        **more,
+    )
+
+
+def order(given, more=""):
+    return "".join(
+        team for (team,) in given.rows(f"select team from league_table('EPL', 2020{more})")
+    )
+
+
+H2H = "points h2h_points h2h_goal_difference goal_difference goals"
+
+
+@pytest.mark.parametrize(
+    ("ranked_by", "results", "table"),
+    [
+        ("points goal_difference", "AB10 BA00 BC90", "BAC"),
+        (H2H, "AB10 BA00 BC90", "ABC"),
+        (H2H, "AB10 BC90", "BAC"),  # they have met only once
+        (H2H, "AB30 BA10 BC90 AC10", "ABC"),
+        (H2H, "AB10 BA00 BC10 CB00 CA50 AC00 BD90 AD10 CD10", "CBAD"),  # three level
+        ("points goal_difference h2h_away_goals", "AB21 BA10", "BA"),
+        ("points goal_difference h2h_points goals", "AB10 BA00 BC50", "BAC"),
+        ("points_per_game", "AC10 BC10 BD10 DB00", "ABDC"),
+    ],
+)
+def test_tie_breaks(given, ranked_by, results, table):
+    play(given, ranked_by, results)
+    assert order(given) == table
+
+
+def test_a_play_off_settles_a_tie(given):
+    play(given, "points play_off goal_difference", "AC50 BC10")
+    rule(given, "play_off", "B", ruled_on="2020-10-01")
+    assert (order(given), order(given, ", to_date := '2020-09-30'")) == ("BAC", "ABC")
+
+
+@pytest.mark.parametrize(
+    ("more", "points"),
+    [
+        ("", (1, 5)),
+        (", to_date := '2020-09-01'", (3, 0)),
+        (", to_date := '2020-09-02'", (-1, 4)),
+        (", to_date := '2020-09-03'", (1, 5)),  # the one with no date counts from the last match
+        (", from_date := '2020-08-01'", (1, 5)),
+        (", from_date := '2020-09-02'", (3, 0)),
+        (", venue := 'home'", (6, 0)),
+    ],
+)
+def test_deductions_belong_to_the_standings(given, more, points):
+    play(given, "points", "AB10 BC00 AC10")
+    rule(given, "deduction", "A", points_deducted=4, ruled_on="2020-09-02")
+    rule(given, "deduction", "A", points_deducted=1)
+    query = f"select points, points_deducted from league_table('EPL', 2020{more}) where team = 'A'"
+    assert given.rows(query) == [points]
+
+
+def test_an_awarded_match_counts_as_awarded_and_keeps_its_score_in_matches(given):
+    play(given, "points", "AB21 CD00")
+    rule(given, "awarded", "B", match_id=1, home_goals=0, away_goals=3)
+    rule(given, "awarded", "D", match_id=2, home_goals=0, away_goals=0)
+    assert given.rows("select won, lost, goals_for, points from league_tables order by team") == [
+        (0, 1, 0, 0), (1, 0, 3, 3), (0, 1, 0, 0), (1, 0, 0, 3)
+    ]  # fmt: skip
+    assert given.rows("select home_goals from matches where match_id = 1") == [(2,)]
+
+
+def test_a_league_and_season_as_people_write_them(given):
+    play(given, "points", "AB10")
+    for written in (
+        "'Premier League', '2020/21'",
+        "'ENG-Premier League', '2020-2021'",
+        "'epl', '2020'",
+    ):
+        assert given.rows(f"from league_table({written})") == given.rows("from league_tables")
+    for written in ("'Prem', 2020", "'EPL', '2020/22'", "'EPL', '20/21'"):
+        with pytest.raises(duckdb.Error, match=r"unknown league|not a season"):
+            given.rows(f"from league_table({written})")
