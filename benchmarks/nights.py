@@ -17,13 +17,13 @@ REPEATS = 3
 EMPTY_FLOW = """
 import os, sys
 from flows.hosting.api import prefect_api, set_quiet_defaults
-from warehouse.home import Home
+from warehouse.home import HomeFolder
 from contextlib import nullcontext
 os.environ["PREFECT_SERVER_ANALYTICS_ENABLED"] = "false"
 os.environ["PREFECT_HOME"] = sys.argv[1] + "/prefect"
 os.environ["PREFECT_SERVER_EPHEMERAL_STARTUP_TIMEOUT_SECONDS"] = "180"
 set_quiet_defaults()
-with prefect_api(Home(sys.argv[1])) if sys.argv[2] == "our" else nullcontext():
+with prefect_api(HomeFolder(sys.argv[1])) if sys.argv[2] == "our" else nullcontext():
     from prefect import flow
     flow(lambda: None, name="empty")()
 """

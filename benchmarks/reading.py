@@ -17,7 +17,7 @@ import requests
 
 from benchmarks.harness import SHOTBASE
 from warehouse import connect
-from warehouse.home import Home
+from warehouse.home import HomeFolder
 from warehouse.query import filters as queries
 from warehouse.web.calculator import Shot
 
@@ -33,7 +33,7 @@ def milliseconds(work: Callable[[], object]) -> float:
     return 1000 * (time.perf_counter() - started)
 
 
-def commands(home: Home) -> None:
+def commands(home: HomeFolder) -> None:
     table, wanted = "from league_table('EPL', 2015)", queries.Filter("EPL", 2015)
     with connect(home.path) as db:
         same = {
@@ -54,7 +54,7 @@ def commands(home: Home) -> None:
         print(f"{arguments[0]:12} {ours:4.0f} ms, {ours / bare:.1f} x a bare script")
 
 
-def cookbook(home: Home) -> None:
+def cookbook(home: HomeFolder) -> None:
     def ask(query: str) -> None:
         with connect(home.path) as db:
             db.execute(query).fetchall()
@@ -64,7 +64,7 @@ def cookbook(home: Home) -> None:
     print(f"The slowest cookbook query: {max(milliseconds(partial(ask, q)) for q in found):.0f} ms")
 
 
-def web(home: Home, url: str) -> None:
+def web(home: HomeFolder, url: str) -> None:
     with connect(home.path) as db:
         # By shot, so that busy teams and players come up most.
         shots = db.execute(
@@ -89,7 +89,7 @@ def web(home: Home, url: str) -> None:
 
 
 def main(path: str) -> None:
-    home = Home(path)
+    home = HomeFolder(path)
     commands(home)
     cookbook(home)
     command = [*SHOTBASE, "web", "--port", "0", "--home", path]

@@ -20,7 +20,7 @@ from flows.options import Options
 from flows.runs import console
 from flows.runs.failures import RunError
 from flows.runs.reporting import reported
-from flows.runs.run import Run
+from flows.runs.run import PipelineRun
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +48,7 @@ def ingest(options: Options, publish: bool = True) -> None:
             load_and_publish(run)
 
 
-def _use_source(source: str, run: Run, journal: Journal) -> None:
+def _use_source(source: str, run: PipelineRun, journal: Journal) -> None:
     """One source's outage does not keep what the others give from being published."""
     try:
         {"understat": _use_understat, "mirror": _use_mirror}[source](run, journal)
@@ -58,7 +58,7 @@ def _use_source(source: str, run: Run, journal: Journal) -> None:
         run.problems.append(str(error))
 
 
-def _use_understat(run: Run, journal: Journal) -> None:
+def _use_understat(run: PipelineRun, journal: Journal) -> None:
     options, record = run.options, run.record
     plan = FetchPlan(run.archive, journal, run.today, options.recheck, options.fill_lineups)
     with closing(SiteClient(options.base_url, options.rate)) as client:
@@ -84,7 +84,7 @@ def _use_understat(run: Run, journal: Journal) -> None:
     log.info("Fetched %d league lists and %s matches.", fetched.lists, f"{fetched.matches:,}")
 
 
-def _use_mirror(run: Run, journal: Journal) -> None:
+def _use_mirror(run: PipelineRun, journal: Journal) -> None:
     keys = run.options.league_seasons(run.today)
     with closing(Downloader(run.options.mirror_url)) as downloader:
         source = mirror.Mirror(downloader, run.archive, journal)
@@ -129,5 +129,5 @@ def download_league(source: mirror.Mirror, league: str, seasons: list[int]) -> N
 
 
 @task(cache_policy=NO_CACHE, persist_result=False, retries=0)
-def load_and_publish(run: Run) -> None:
+def load_and_publish(run: PipelineRun) -> None:
     run.publish()

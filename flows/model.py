@@ -5,7 +5,7 @@ from prefect.cache_policies import NO_CACHE
 
 from flows.options import Options
 from flows.runs.reporting import reported
-from flows.runs.run import Run
+from flows.runs.run import PipelineRun
 from warehouse.results import ModelRequest
 
 
@@ -17,6 +17,6 @@ def model(options: Options) -> None:
 
 
 @task(cache_policy=NO_CACHE, persist_result=False, retries=0)
-def fit_score_and_publish(run: Run) -> None:
+def fit_score_and_publish(run: PipelineRun) -> None:
     needs_model = run.record.command == "model"
     run.publish(ModelRequest(run.today, run.options.refit, run.options.use, needs_model))

@@ -27,7 +27,6 @@ import warehouse.model  # noqa: E402, F401  # first, since it sets how LightGBM 
 from etl.simulation.league import SimulatedLeague  # noqa: E402
 from flows.hosting.api import prefect_api  # noqa: E402
 from tests.helpers import FaultySite, run_flow  # noqa: E402
-from warehouse.home import Home  # noqa: E402
 
 TODAY = date(2022, 3, 1)
 
@@ -44,14 +43,14 @@ def isolated(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def prefect_url(tmp_path_factory, isolated):
-    with prefect_api(Home(tmp_path_factory.mktemp("prefect"))) as api:
+    with prefect_api(HomeFolder(tmp_path_factory.mktemp("prefect"))) as api:
         yield f"{api.ui_url}/api"
 
 
 @pytest.fixture
 def home(tmp_path):
     # A quote and brackets, because paths end up in SQL and near glob patterns.
-    return Home(tmp_path / "analyst's [home]")
+    return HomeFolder(tmp_path / "analyst's [home]")
 
 
 @pytest.fixture
@@ -73,12 +72,12 @@ def big_site(prefect_url):
 @pytest.fixture(scope="session")
 def modelled(big_site, tmp_path_factory):
     """A home after one whole run. Read it only; `modelled_copy` is for changing."""
-    made = Home(tmp_path_factory.mktemp("modelled"))
+    made = HomeFolder(tmp_path_factory.mktemp("modelled"))
     run_flow("nightly", made, big_site, seasons="2019-2021")
-    return Home(made.path)
+    return HomeFolder(made.path)
 
 
 @pytest.fixture
 def modelled_copy(modelled, home):
     shutil.copytree(modelled.path, home.path)
-    return Home(home.path)
+    return HomeFolder(home.path)

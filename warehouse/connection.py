@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import duckdb
 
 from warehouse.errors import BusyError, DamagedError, WarehouseError
-from warehouse.home import HOW_TO_FILL, Home
+from warehouse.home import HOW_TO_FILL, HomeFolder
 
 if TYPE_CHECKING:
     from sqlalchemy import Engine
@@ -65,7 +65,7 @@ def open_error(file: Path, error: duckdb.Error) -> WarehouseError:
 
 
 def published(home: HomePath) -> Path:
-    file = Home(home).database
+    file = HomeFolder(home).database
     if not file.exists():
         raise WarehouseError(
             f"There is no warehouse in {file.parent} yet. {HOW_TO_FILL}, or look around with "

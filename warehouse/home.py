@@ -20,7 +20,7 @@ _SIGNS_OF_A_BACKUP = (
 )
 
 
-class Home:
+class HomeFolder:
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
         self.path = Path(path or default_path()).expanduser().absolute()
         self.database = self.path / "shotbase.duckdb"

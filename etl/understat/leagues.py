@@ -19,7 +19,7 @@ class LeagueRules:
     stopped_after: int | None
     """The matches that were played, in a season that was never completed."""
     ranked_by: str
-    """Criteria in order, with spaces between. sql/derived/tie_breaks.sql lists them."""
+    """Criteria in order, with spaces between. sql/core/tie_breaks.sql lists them."""
 
 
 @cache

@@ -15,11 +15,11 @@ from flows.cli import reading
 from flows.cli.fetching import checked_options
 from flows.cli.output import print_rows
 from warehouse.errors import WarehouseError
-from warehouse.home import HOW_TO_FILL, Home
+from warehouse.home import HOW_TO_FILL, HomeFolder
 
 
 def _existing(path: Path | None) -> Path:
-    home = Home(path)
+    home = HomeFolder(path)
     if not home.exists:
         raise WarehouseError(f"There is no home in {home.path} yet. {HOW_TO_FILL}, or pass --home.")
     return home.path
@@ -35,7 +35,7 @@ def demo(
 
     Example: shotbase demo
     """
-    from flows.demo import demo_home, run_demo
+    from flows.cli.demo import demo_home, run_demo
 
     own = demo_home(home)
     run_demo(own)
@@ -82,7 +82,7 @@ def import_files(
     """
     options = checked_options(home=home, today=today, lock_wait=lock_wait)
     from etl.importers.intake import ImportOptions
-    from flows.importing import import_paths
+    from flows.runs.importing import import_paths
 
     import_paths(options, paths, ImportOptions(league, season, replace), with_model=not no_model)
 
@@ -101,7 +101,7 @@ def imports(
     Example: shotbase imports --remove 3
     """
     if remove is not None:
-        from flows.importing import remove_import
+        from flows.runs.importing import remove_import
 
         return remove_import(checked_options(home=_existing(home), lock_wait=lock_wait), remove)
     from etl.archive.store import Archive
@@ -109,7 +109,7 @@ def imports(
 
     rows = [
         (i.import_id, i.imported_at.replace(microsecond=0), i.matches, i.lists, ", ".join(i.paths))
-        for i in list_imports(Archive(Home(_existing(home)).archive, is_read_only=True))
+        for i in list_imports(Archive(HomeFolder(_existing(home)).archive, is_read_only=True))
     ]
     return print_rows(["id", "imported_at", "matches", "lists", "files"], rows, form)
 
@@ -165,6 +165,6 @@ def evaluate(
     """
     if not re.fullmatch(r"holdout|folds|([1-9]|[1-4][0-9]|50)%?", split):
         raise typer.BadParameter(f"--split is holdout, folds, or 1% to 50%, not {split!r}")
-    from flows.evaluation import evaluate_home
+    from flows.runs.evaluating import evaluate_home
 
     print(evaluate_home(checked_options(home=_existing(home), lock_wait=lock_wait), split))

@@ -6,7 +6,7 @@ import typer
 
 from flows import defaults
 from flows.cli import params as p
-from warehouse.home import Home
+from warehouse.home import HomeFolder
 
 if TYPE_CHECKING:
     from flows.options import Options
@@ -27,7 +27,7 @@ def checked_options(**given: Any) -> "Options":
 
 def _launch(flow: str, given: dict[str, Any]) -> None:
     options = checked_options(**given)
-    Home(options.home).create()
+    HomeFolder(options.home).create()
     from flows.hosting.launch import launch
 
     launch(flow, options)

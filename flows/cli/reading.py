@@ -14,8 +14,8 @@ from flows.cli.output import print_result
 from flows.runs.garbage import collect_garbage_rarely
 from warehouse import WarehouseError, connect
 from warehouse.connection import Connection, scalar
-from warehouse.home import Home
-from warehouse.query import filters as queries
+from warehouse.home import HomeFolder
+from warehouse.query import filters
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +40,7 @@ def sql(
     Example: shotbase sql "from league_table('EPL', 2015)" --format csv
     """
     with connect(home) as db:
-        result = queries.run_readonly(db, sys.stdin.read() if query == "-" else query)
+        result = filters.run_readonly(db, sys.stdin.read() if query == "-" else query)
         try:
             print_result(result, form)
         except duckdb.Error as error:
@@ -73,9 +73,9 @@ def scorelines(
     with connect(home) as db:
         if not scalar(db, "select count(*) from expected_scorelines"):
             raise WarehouseError("There are no expected scorelines yet. Run `shotbase model`.")
-        query = queries.scorelines(db, queries.Filter(league, season, team, match), last)
+        query = filters.scorelines(db, filters.Filter(league, season, team, match), last)
         if_none = "No match with shots fits. `shotbase status` shows what is held."
-        _print(db, query, queries.READABLE_SCORELINES, form, if_none)
+        _print(db, query, filters.READABLE_SCORELINES, form, if_none)
 
 
 def forecasts(
@@ -92,13 +92,13 @@ def forecasts(
     Example: shotbase forecasts --league EPL
     """
     with connect(home) as db:
-        day = Home(home).today(today)
-        query = queries.coming_forecasts(db, queries.Filter(league, season, team, match), day)
+        day = HomeFolder(home).today(today)
+        query = filters.coming_forecasts(db, filters.Filter(league, season, team, match), day)
         if_none = (
             f"No fixture from {day} on has a forecast. `shotbase run --seasons 2014-` makes them "
             "for the next 14 days. Past ones are in the table `forecasts`."
         )
-        _print(db, query, queries.READABLE_FORECASTS, form, if_none)
+        _print(db, query, filters.READABLE_FORECASTS, form, if_none)
 
 
 def status(
@@ -118,10 +118,10 @@ def status(
     from flows.cli.status import check_age, print_status
 
     try:
-        print_status(Home(home), as_json=form is StatusFormat.JSON)
+        print_status(HomeFolder(home), as_json=form is StatusFormat.JSON)
     finally:  # even if the pipe is closed
         if max_age is not None:
-            check_age(Home(home), max_age)
+            check_age(HomeFolder(home), max_age)
 
 
 def export(
@@ -152,4 +152,4 @@ def web(
     from warehouse.web.server import serve
 
     collect_garbage_rarely()
-    serve(Home(home), port, today)
+    serve(HomeFolder(home), port, today)

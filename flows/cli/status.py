@@ -8,14 +8,14 @@ from flows.runs.console import printable
 from flows.runs.failures import RunError
 from warehouse import connect
 from warehouse.connection import records
-from warehouse.home import Home
+from warehouse.home import HomeFolder
 
 _RUNS_SHOWN = 10
 _FAULTS_SHOWN = 25
 _BRING_DATA = ("run", "ingest", "import")
 
 
-def gather(home: Home) -> dict[str, Any]:
+def gather(home: HomeFolder) -> dict[str, Any]:
     # From the files, which also know of runs that could not publish.
     runs = [
         r.row() | ({"outcome": "running"} if r.is_running else {})
@@ -32,13 +32,15 @@ def gather(home: Home) -> dict[str, Any]:
     return state | {"runs": runs[: -_RUNS_SHOWN - 1 : -1]}
 
 
-def print_status(home: Home, as_json: bool) -> None:
+def print_status(home: HomeFolder, as_json: bool) -> None:
     state = gather(home)
     if as_json:
         print(to_json(state, indent=2))
         return
     answered = state["source_answered_at"]
-    print(f"Home:                  {state['home']}{' (simulated data)' * state['is_simulated']}")
+    print(
+        f"HomeFolder:                  {state['home']}{' (simulated data)' * state['is_simulated']}"
+    )
     print(f"Newest match held:     {state['newest_match_date'] or 'none'}")
     print(f"Source last answered:  {f'{answered:%Y-%m-%d %H:%M} UTC' if answered else 'never'}")
     print(f"xG model:              {state['model_id'] or 'none; run `shotbase model`'}")
@@ -59,7 +61,7 @@ def print_status(home: Home, as_json: bool) -> None:
             print(f"\nThe last run {title}:\n{printable(text)}")
 
 
-def check_age(home: Home, days: float) -> None:
+def check_age(home: HomeFolder, days: float) -> None:
     """A rebuild, a model or an evaluation brings no data, so it does not count."""
     ends = [
         run.finished_at

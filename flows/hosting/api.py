@@ -9,7 +9,7 @@ from urllib.request import getproxies
 
 from flows.hosting.local_server import LocalServer, secret
 from flows.runs.failures import RunError, is_interruption
-from warehouse.home import Home
+from warehouse.home import HomeFolder
 
 _BEFORE_IMPORT = {
     "DO_NOT_TRACK": "1",
@@ -41,7 +41,7 @@ def set_quiet_defaults() -> None:
 
 @contextmanager
 def prefect_api(
-    home: Home, *, ui_port: int | None = None, meanwhile: Callable[[], object] = lambda: None
+    home: HomeFolder, *, ui_port: int | None = None, meanwhile: Callable[[], object] = lambda: None
 ) -> Iterator[Api]:
     """With `ui_port`, a server of ours serves the UI and fires schedules."""
     set_quiet_defaults()

@@ -6,13 +6,13 @@ from flows.hosting.api import prefect_api
 from flows.options import Options
 from flows.runs.garbage import collect_garbage_rarely
 from flows.runs.locks import only_one
-from warehouse.home import Home
+from warehouse.home import HomeFolder
 
 
 def launch(name: str, options: Options) -> None:
     """`name` is a module of `flows`, and the flow in it."""
     collect_garbage_rarely()
-    home = Home(options.home)
+    home = HomeFolder(options.home)
 
     def import_ahead() -> None:
         """Prefect's server takes seconds to start, and so do these."""

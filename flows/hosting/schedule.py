@@ -11,7 +11,7 @@ from flows.hosting.api import Api, ApiError, prefect_api, set_quiet_defaults
 from flows.hosting.lifeline import SCHEDULER_LOCK
 from flows.options import Options
 from flows.runs.locks import only_one
-from warehouse.home import Home
+from warehouse.home import HomeFolder
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ def check_schedule(cron: str, timezone: str) -> None:
 
 
 def keep_scheduled(options: Options, cron: str, timezone: str, ui_port: int) -> None:
-    home = Home(options.home)
+    home = HomeFolder(options.home)
     home.create()
     options, has_started = options.model_copy(update={"home": home.path}), False
     with only_one(home, "schedule"), suppress(KeyboardInterrupt):  # the way to stop it
@@ -45,7 +45,7 @@ def keep_scheduled(options: Options, cron: str, timezone: str, ui_port: int) -> 
                 time.sleep(_RETRY_S)
 
 
-def _announce(home: Home, api: Api) -> None:
+def _announce(home: HomeFolder, api: Api) -> None:
     print(f"Prefect UI: {api.ui_url}", flush=True)
     if api.secret:
         password = home.prefect / "password"
@@ -54,7 +54,7 @@ def _announce(home: Home, api: Api) -> None:
         print(f"It asks for the line in {password}, which only you can read.", flush=True)
 
 
-def _serve(options: Options, home: Home, cron: str, timezone: str) -> None:
+def _serve(options: Options, home: HomeFolder, cron: str, timezone: str) -> None:
     from prefect import serve
     from prefect.schedules import Cron
     from prefect.types.entrypoint import EntrypointType

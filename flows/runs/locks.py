@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from filelock import FileLock, Timeout
 
 from flows.runs.failures import RunError
-from warehouse.home import Home
+from warehouse.home import HomeFolder
 
 
 @contextmanager
-def only_one(home: Home, what: str = "run") -> Iterator[None]:
+def only_one(home: HomeFolder, what: str = "run") -> Iterator[None]:
     """The process that holds the lock may take it again."""
     home.prepare()
     lock = FileLock(home.path / f"{what}.lock", is_singleton=True, thread_local=False)

@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from etl.files import write_atomically
-from warehouse.home import Home
+from warehouse.home import HomeFolder
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +38,7 @@ class Record:
     def run_id(self) -> str:
         return f"{self.started_at:%Y%m%dT%H%M%S%f}"
 
-    def save(self, home: Home) -> None:
+    def save(self, home: HomeFolder) -> None:
         write_atomically(home.runs / f"{self.run_id}.json", _SHAPE.dump_json(self, indent=1))
 
     def row(self) -> dict[str, Any]:
@@ -56,7 +56,7 @@ class Record:
 _SHAPE = TypeAdapter(Record)
 
 
-def read_all(home: Home) -> list[Record]:
+def read_all(home: HomeFolder) -> list[Record]:
     records = []
     for path in sorted(home.runs.glob("[0-9]" * 8 + "T" + "[0-9]" * 12 + ".json")):
         try:

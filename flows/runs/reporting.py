@@ -11,11 +11,11 @@ from prefect.runtime import flow_run
 
 from flows.options import Options
 from flows.runs import console
-from flows.runs.run import Run, recorded
+from flows.runs.run import PipelineRun, recorded
 
 
 @contextmanager
-def reported(options: Options, command: str) -> Iterator[Run]:
+def reported(options: Options, command: str) -> Iterator[PipelineRun]:
     """`recorded`, inside a flow. Only the outermost flow reports."""
     is_outermost, run = not flow_run.parent_flow_run_id, None
     handler = APILogHandler() if is_outermost else logging.NullHandler()
@@ -27,7 +27,7 @@ def reported(options: Options, command: str) -> Iterator[Run]:
             create_markdown_artifact(summary(run), key="shotbase-run")
 
 
-def summary(run: Run) -> str:
+def summary(run: PipelineRun) -> str:
     record = run.record
     counts = ("requests", "lists_fetched", "matches_fetched", "matches_loaded")
     return "\n".join(

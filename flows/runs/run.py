@@ -25,7 +25,7 @@ from warehouse.build.load import load
 from warehouse.build.publish import Draft
 from warehouse.errors import BusyError, WarehouseError
 from warehouse.files import checksum
-from warehouse.home import Home
+from warehouse.home import HomeFolder
 
 if TYPE_CHECKING:
     from warehouse.results import ModelRequest
@@ -33,10 +33,10 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 
-class Run:
+class PipelineRun:
     def __init__(self, options: Options, command: str) -> None:
         self.options = options
-        self.home = Home(options.home)
+        self.home = HomeFolder(options.home)
         self.today = self.home.today(options.today)
         self.record = records.Record(command)
         self.problems: list[str] = []
@@ -139,18 +139,18 @@ class Run:
                 publish.replace_runs(self.home, self._runs())
 
 
-_current: ContextVar[Run | None] = ContextVar("run", default=None)
+_current: ContextVar[PipelineRun | None] = ContextVar("run", default=None)
 
 
 @contextmanager
-def recorded(options: Options, command: str) -> Iterator[Run]:
+def recorded(options: Options, command: str) -> Iterator[PipelineRun]:
     """Start a run, or join the one that this flow is part of."""
     if run := _current.get():
         yield run
         return
     console.show_logs()
     collect_garbage_rarely()
-    run = Run(options, command)
+    run = PipelineRun(options, command)
     with only_one(run.home), console.collecting_warnings(run.warnings):
         run.record.save(run.home)
         token = _current.set(run)

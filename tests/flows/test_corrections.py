@@ -18,7 +18,7 @@ from etl.importers.intake import ImportOptions, Intake
 from etl.importers.undoing import undo
 from etl.simulation.league import SimulatedLeague
 from tests.helpers import ROOT, cli, contents, load, rows, run_flow, shots_of, value
-from warehouse.home import Home
+from warehouse.home import HomeFolder
 from warehouse.progress import silent
 
 LEAGUE = SimulatedLeague("EPL", clubs=4)
@@ -141,7 +141,7 @@ def test_rounding_and_spelling_are_no_conflict_and_the_exact_values_stay(
     ]
     for file in files[:: -1 if is_rounded_first else 1]:
         load(home, file)
-    load(clean := Home(tmp_path / "clean"), files[0])
+    load(clean := HomeFolder(tmp_path / "clean"), files[0])
     assert contents(home) == contents(clean)
 
 

@@ -8,7 +8,7 @@ import pytest
 import warehouse
 from etl.simulation.league import SimulatedLeague
 from tests.helpers import cli, contents, load, rows, run_flow, shots_of, value
-from warehouse.home import Home
+from warehouse.home import HomeFolder
 from warehouse.query.filters import find_team
 from warehouse.web.api import search
 
@@ -21,7 +21,7 @@ DATA = ("matches", "shots", "teams")
 
 def test_files_give_what_scraping_gives_in_either_order(tmp_path, site, save):
     table, listing = save("EPL_shots.csv", SHOTS), save("EPL_2020.json", LISTING)
-    scraped, one, other = (Home(tmp_path / name) for name in "abc")
+    scraped, one, other = (HomeFolder(tmp_path / name) for name in "abc")
     run_flow("ingest", scraped, site)
     load(one, table)
     assert rows(one, "select count(*), max(team_id) < 0 from teams") == [(4, True)]
@@ -141,7 +141,7 @@ def test_json_and_pages(tmp_path, home, site, save, form):
         old = {f"{key}Data": part for key, part in match.items()}
         save(str(number), {"today's": match, "soccerdata's": old, "pages": page("", **old)}[form])
     load(home, save(name, listing).parent)
-    run_flow("ingest", scraped := Home(tmp_path / "scraped"), site)
+    run_flow("ingest", scraped := HomeFolder(tmp_path / "scraped"), site)
     assert contents(home, *DATA, "appearances") == contents(scraped, *DATA, "appearances")
 
 
@@ -164,7 +164,7 @@ def test_a_name_like_a_formula_stays_text_in_csv_and_comes_back_whole(home, tmp_
         cli("sql", "select '=1+1' as a, -1 as b", "--format", "csv", home=home).stdout
         == "a,b\n'=1+1,-1\n"
     )
-    load(again := Home(tmp_path / "again"), tmp_path / "out")
+    load(again := HomeFolder(tmp_path / "again"), tmp_path / "out")
     assert contents(again, *DATA) == contents(home, *DATA)
 
 
@@ -208,7 +208,7 @@ LISTS = {
 @pytest.mark.parametrize("form", LISTS)
 def test_a_fixture_list_in_any_form(tmp_path, home, save, form):
     load(home, save("EPL", LISTS[form]))
-    load(clean := Home(tmp_path / "clean"), save("EPL.json", LISTING | {"teams": []}))
+    load(clean := HomeFolder(tmp_path / "clean"), save("EPL.json", LISTING | {"teams": []}))
     assert contents(home, "matches") == contents(clean, "matches")
 
 

@@ -13,7 +13,7 @@ import rdata
 from etl.simulation.league import SimulatedLeague
 from etl.sources import mirror
 from tests.helpers import HOLDING_PAGE, cli, contents, rows, run_flow, shots_of, value
-from warehouse.home import Home
+from warehouse.home import HomeFolder
 
 
 @cache
@@ -66,7 +66,7 @@ def test_it_gives_the_scraped_shots_and_downloads_once(take, home, site, tmp_pat
     assert site.asked == []
     take(source="mirror,understat")
     assert site.take_match_requests() == []
-    run_flow("ingest", scraped := Home(tmp_path / "scraped"), site, seasons="2020-2021")
+    run_flow("ingest", scraped := HomeFolder(tmp_path / "scraped"), site, seasons="2020-2021")
     assert contents(home, "shots", "matches") == contents(scraped, "shots", "matches")
 
 
@@ -151,7 +151,7 @@ def test_the_default_address_must_give_the_pinned_file(take, home, site, monkeyp
     assert "checksum" in said and "shotbase import epl_shot_data.rds" in said
     assert not list(home.archive.glob("mirror/*/*"))
     (tmp_path / "epl_shot_data.rds").write_bytes(release("EPL"))
-    cli("import", tmp_path / "epl_shot_data.rds", "--no-model", home=Home(tmp_path / "other"))
+    cli("import", tmp_path / "epl_shot_data.rds", "--no-model", home=HomeFolder(tmp_path / "other"))
     monkeypatch.setitem(mirror.SHA_256, "EPL", hashlib.sha256(release("EPL")).hexdigest())
     take()
-    assert contents(home, "shots") == contents(Home(tmp_path / "other"), "shots")
+    assert contents(home, "shots") == contents(HomeFolder(tmp_path / "other"), "shots")

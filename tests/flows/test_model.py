@@ -4,7 +4,7 @@ import pytest
 
 from etl.simulation.league import SimulatedLeague
 from tests.helpers import FaultySite, cli, contents, rows, run_flow, value
-from warehouse.home import Home
+from warehouse.home import HomeFolder
 
 SCORES = ("shot_xg", "expected_scorelines", "scoreline_probabilities", "scoreline_comparison")
 MODEL = "select model_id from freshness"
@@ -83,7 +83,7 @@ def test_too_few_shots_are_still_published(home, site, capsys):
     assert "needs 2,000 attempts" in capsys.readouterr().err
     assert rows(home, "select count(*) > 0, count(xg) from shot_details") == [(True, 0)]
     assert value(home, "select count(*) from forecasts") == 12
-    cli("model", home=Home(home.path), status=1)
+    cli("model", home=HomeFolder(home.path), status=1)
 
 
 def test_forecasts_cover_two_weeks_and_stay_frozen(modelled_copy, later):
@@ -117,7 +117,7 @@ def test_a_placeholders_figures_reach_no_forecast(tmp_path, site):
                 payload["dates"][0].update(goals=goals, xG=xg, forecast={"w": 1, "d": 0, "l": 0})
             return payload
 
-        site.fault, home = award, Home(tmp_path / goals["a"])
+        site.fault, home = award, HomeFolder(tmp_path / goals["a"])
         run_flow("nightly", home, site)
         return contents(home, "forecasts", "team_ratings")
 

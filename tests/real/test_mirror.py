@@ -4,7 +4,7 @@ import psutil
 
 from benchmarks.harness import replay
 from tests.helpers import all_gone, cli, contents, start, wait_for
-from warehouse.home import Home
+from warehouse.home import HomeFolder
 
 FAULTS = [f"--fault={kind}=0.2" for kind in ("reset", "503", "truncate")]
 
@@ -19,5 +19,5 @@ def test_faults_and_a_kill_give_the_same_contents(home, tmp_path, prefect_url):
         assert run.returncode == -9 and all_gone(children)
         cli("ingest", *scope, *source.options, home=home)
     with replay() as source:
-        cli("ingest", *scope, *source.options, home=(clean := Home(tmp_path / "clean")))
+        cli("ingest", *scope, *source.options, home=(clean := HomeFolder(tmp_path / "clean")))
     assert contents(home) == contents(clean)

@@ -9,7 +9,7 @@ from benchmarks.harness import SHARED, replay, shotbase
 from tests.helpers import cli, contents, rows, value
 from tests.surface import assert_smooth
 from warehouse import connect
-from warehouse.home import Home
+from warehouse.home import HomeFolder
 from warehouse.web.app import create_app
 from warehouse.web.calculator import Shot
 from warehouse.xg import training
@@ -26,7 +26,7 @@ def source():
 def whole_run(source, tmp_path_factory):
     path = tmp_path_factory.mktemp("real")
     cost = shotbase("run", *source.options, home=path)
-    return Home(path), cost
+    return HomeFolder(path), cost
 
 
 @pytest.fixture

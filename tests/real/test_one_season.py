@@ -7,7 +7,7 @@ import psutil
 
 from benchmarks.harness import replay
 from tests.helpers import all_gone, cli, contents, start, value, wait_for
-from warehouse.home import Home
+from warehouse.home import HomeFolder
 
 FAULTS = [f"--fault={kind}=0.05" for kind in ("reset", "503", "truncate")]
 MONTHS = [date(2022 + month // 12, month % 12 + 1, 1) for month in range(8, 19)]
@@ -41,7 +41,7 @@ def test_month_by_month_with_faults_and_kills_equals_one_clean_run(home, tmp_pat
             )
             coming = "select count(*) from matches where not is_played and match_date between '2023-03-01' and '2023-03-15'"
             assert len(listed) == value(home, coming) > 90
-    clean = Home(tmp_path / "clean")
+    clean = HomeFolder(tmp_path / "clean")
     with replay() as source:
         cli("ingest", *source.options, "--seasons", 2022, home=clean)
     assert contents(home, "shots", "matches") == contents(clean, "shots", "matches")

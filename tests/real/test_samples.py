@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.harness import SHARED
 from tests.helpers import cli, contents, load, rows
-from warehouse.home import Home
+from warehouse.home import HomeFolder
 
 SAMPLES = SHARED / "understat/samples"
 HELD = """
@@ -67,5 +67,5 @@ def test_all_together_in_any_order(home, tmp_path):
         files = sorted(file for file in SAMPLES.iterdir() if file.name not in REFUSED)
         random.Random(seed).shuffle(files)
         for file in files:
-            load(other := Home(tmp_path / str(seed)), file)
+            load(other := HomeFolder(tmp_path / str(seed)), file)
         assert contents(other, "matches", "shots") == contents(home, "matches", "shots")

@@ -16,7 +16,7 @@ from warehouse.build.salvage import salvage
 from warehouse.connection import Connection, scalar
 from warehouse.errors import BusyError
 from warehouse.files import put_in_place
-from warehouse.home import Home
+from warehouse.home import HomeFolder
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +29,7 @@ _MODEL_BYTES_A_SHOT = 450
 @dataclass
 class Draft:
     db: Connection
-    home: Home
+    home: HomeFolder
     held: losses.Held
     """What the published file was made from."""
     keeps_old_file: bool = False
@@ -40,7 +40,7 @@ class Draft:
 
 
 @contextmanager
-def draft(home: Home, wait_s: float, *, afresh: bool = False) -> Iterator[Draft]:
+def draft(home: HomeFolder, wait_s: float, *, afresh: bool = False) -> Iterator[Draft]:
     """A writable warehouse with the analyst's objects in it, published if the block ends well.
 
     Our tables are empty, unless the published file is just as this code left it.
@@ -72,7 +72,7 @@ def draft(home: Home, wait_s: float, *, afresh: bool = False) -> Iterator[Draft]
         receipt.write(home, file)
 
 
-def replace_runs(home: Home, rows: pa.Table) -> None:
+def replace_runs(home: HomeFolder, rows: pa.Table) -> None:
     """Publish the table `runs` and change nothing else, as a failed run does."""
     if not home.database.exists():
         with draft(home, wait_s=0) as made:
@@ -92,7 +92,7 @@ def replace_runs(home: Home, rows: pa.Table) -> None:
 
 
 @contextmanager
-def _beside_live(home: Home, wait_s: float) -> Iterator[tuple[LiveFile, Path]]:
+def _beside_live(home: HomeFolder, wait_s: float) -> Iterator[tuple[LiveFile, Path]]:
     """A file that is made at the yielded path becomes the published one."""
     target = home.database.resolve()
     file = target.with_name(f".{target.name}.part")

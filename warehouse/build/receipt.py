@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from warehouse.files import checksum, write_text
-from warehouse.home import Home
+from warehouse.home import HomeFolder
 
 
 @cache
@@ -28,11 +28,11 @@ def _text(file: Path) -> str:
     return json.dumps({"code": code_fingerprint(), "file": checksum(file)})
 
 
-def write(home: Home, file: Path) -> None:
+def write(home: HomeFolder, file: Path) -> None:
     write_text(home.receipt, _text(file))
 
 
-def covers(home: Home, file: Path) -> bool:
+def covers(home: HomeFolder, file: Path) -> bool:
     with suppress(FileNotFoundError):
         return home.receipt.read_bytes() == _text(file).encode()
     return False

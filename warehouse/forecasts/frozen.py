@@ -11,16 +11,16 @@ from warehouse.build import schema
 from warehouse.build.publish import Draft
 from warehouse.connection import Connection
 from warehouse.files import staged
-from warehouse.home import Home
+from warehouse.home import HomeFolder
 
 _NAME = re.compile(r"\d{4}-\d\d-\d\d_\d+\.parquet")
 
 
-def files(home: Home) -> list[Path]:
+def files(home: HomeFolder) -> list[Path]:
     return sorted(path for path in home.forecasts.glob("*") if _NAME.fullmatch(path.name))
 
 
-def new_file(home: Home, today: date) -> Path:
+def new_file(home: HomeFolder, today: date) -> Path:
     used = [int(f.stem.partition("_")[2]) for f in files(home) if f.name.startswith(str(today))]
     return home.forecasts / f"{today}_{max(used, default=-1) + 1}.parquet"
 

@@ -5,16 +5,16 @@ from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 
 from warehouse.report import style
-from warehouse.report.style import LOOKS, Material, as_percent, diagonal, panels
+from warehouse.report.style import LOOKS, ReportData, as_percent, diagonal, panels
 
 _COMPLETE = "expected_scorelines where data_status = 'complete'"
 _FEWEST_MATCHES = 20
 
 
-def scorelines(material: Material) -> Figure:
+def scorelines(data: ReportData) -> Figure:
     """The twelve commonest scores. Expected is the sum of every match's grid, in which the two
     sides' chances are taken to be independent."""
-    rows = material.frame(f"""
+    rows = data.frame(f"""
         select p.home_goals || '-' || p.away_goals as score, sum(prob) as expected,
             count_if((p.home_goals, p.away_goals) = (e.home_goals, e.away_goals))::integer as real
         from scoreline_probabilities as p join (from {_COMPLETE}) as e using (match_id)
@@ -31,12 +31,12 @@ def scorelines(material: Material) -> Figure:
     return figure
 
 
-def matches(material: Material) -> Figure:
+def matches(data: ReportData) -> Figure:
     """Left: sides grouped by their match xG, in steps of 0.25. Right: every match's chance of a
     home win, given its shots."""
     figure, (goals, wins) = panels("Matches: ours beside Understat's", 2, 5)
     for name, prefix in (("shotbase", ""), ("understat", "understat_")):
-        rows = material.frame(f"""
+        rows = data.frame(f"""
             select avg(xg) as xg, avg(goals) as goals from (
                 select unnest([{prefix}home_xg, {prefix}away_xg]) as xg,
                     unnest([home_goals, away_goals]) as goals from {_COMPLETE}
@@ -47,7 +47,7 @@ def matches(material: Material) -> Figure:
         title="Goals against match xG", xlabel="A side's match xG", ylabel="Mean goals scored"
     )
     goals.legend()
-    rows = material.frame(f"select understat_home_win_prob, home_win_prob from {_COMPLETE}")
+    rows = data.frame(f"select understat_home_win_prob, home_win_prob from {_COMPLETE}")
     cells = wins.hexbin(
         *rows.to_numpy().T, gridsize=35, mincnt=1, cmap="viridis_r", norm=LogNorm(), linewidths=0
     )
@@ -59,9 +59,9 @@ def matches(material: Material) -> Figure:
     return figure
 
 
-def leading_players(material: Material) -> Figure:
+def leading_players(data: ReportData) -> Figure:
     """Over every season held, penalties included."""
-    rows = material.frame("""
+    rows = data.frame("""
         select p.player, sum(xg) as xg, count_if(is_goal)::integer as goals
         from shot_details join players as p using (player_id)
         group by player_id, p.player order by xg desc limit 15
@@ -78,14 +78,14 @@ def leading_players(material: Material) -> Figure:
     return figure
 
 
-def backtest(material: Material) -> Figure:
+def backtest(data: ReportData) -> Figure:
     """Each forecast uses only matches from earlier days. A league's first season starts from
     knowing nothing. Calibration groups with fewer than 20 matches are left out."""
     figure, (score, fit) = panels("The forecast backtest", 2, 4.8)
-    style.line_per_league(score, material.frame("from forecast_metrics where is_backtest"), "rps")
+    style.line_per_league(score, data.frame("from forecast_metrics where is_backtest"), "rps")
     score.set(title="Ranked probability score", ylabel="RPS (lower is better)")
     score.legend(ncols=3, loc="upper center", bbox_to_anchor=(0.5, -0.15))
-    bins = material.frame(
+    bins = data.frame(
         f"from forecast_calibration where is_backtest and matches >= {_FEWEST_MATCHES}"
     )
     for outcome, (colour, marker) in zip(

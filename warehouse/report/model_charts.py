@@ -6,14 +6,14 @@ from matplotlib.figure import Figure
 from sklearn.metrics import roc_curve
 
 from warehouse.report import style
-from warehouse.report.style import LOOKS, Material, as_percent, diagonal, panels
+from warehouse.report.style import LOOKS, ReportData, as_percent, diagonal, panels
 
 
-def ladder(material: Material) -> Figure:
+def ladder(data: ReportData) -> Figure:
     """Bars are 95% intervals for the difference from Understat on the same shots, with the shots
     of a match taken together. The figures are each model's own log loss."""
-    rows = pd.DataFrame(material.evaluation.tables["model_metrics"])
-    figure, panel = panels(f"The ladder, tested on {material.evaluation.split.tested_on}", 1, 6.6)
+    rows = pd.DataFrame(data.evaluation.tables["model_metrics"])
+    figure, panel = panels(f"The ladder, tested on {data.evaluation.split.tested_on}", 1, 6.6)
     for place, row in enumerate(rows.itertuples()):
         look = LOOKS.get(row.model, {"color": style.INK, "marker": "o"})
         low, high = (row.log_loss_gap_low, row.log_loss_gap_high)
@@ -37,10 +37,10 @@ def ladder(material: Material) -> Figure:
     return figure
 
 
-def roc_and_calibration(material: Material) -> Figure:
+def roc_and_calibration(data: ReportData) -> Figure:
     """Left: how well each model ranks goals above misses. Right: the shots in ten equal groups by
     xG. A well calibrated model lies on the dashed line, and one below it promises too much."""
-    found = material.evaluation
+    found = data.evaluation
     figure, (roc, fit) = panels(f"Ranking and calibration, on {found.split.tested_on}", 2, 5)
     bins = pd.DataFrame(found.tables["model_calibration"]).groupby("model")
     scores = {row["model"]: row for row in found.tables["model_metrics"]}
@@ -60,10 +60,10 @@ def roc_and_calibration(material: Material) -> Figure:
     return figure
 
 
-def against_understat(material: Material) -> Figure:
+def against_understat(data: ReportData) -> Figure:
     """Each tested shot, penalties left out. Shots far from the dashed line are those where
     Understat knows something that its published fields don't say."""
-    found = material.evaluation
+    found = data.evaluation
     figure, axes = panels("Our xG against Understat's, shot by shot", 2, 5)
     wanted = ~found.tested["is_penalty"].to_numpy()
     scale = LogNorm(1, max(10, wanted.sum() / 5))
@@ -78,10 +78,10 @@ def against_understat(material: Material) -> Figure:
     return figure
 
 
-def importance(material: Material) -> Figure:
+def importance(data: ReportData) -> Figure:
     """How much worse the tested shots are predicted when one group of inputs is shuffled among
     them. Penalties are left out."""
-    gains = pd.Series(material.evaluation.importance).sort_values()
+    gains = pd.Series(data.evaluation.importance).sort_values()
     figure, panel = panels("What Shotbase's xG depends on", 1, 3.4)
     panel.bar_label(panel.barh(gains.index, gains, color=style.BLUE), fmt="%.4f", padding=4)
     panel.set(xlabel="Rise in log loss when shuffled", xmargin=0.08)
@@ -89,10 +89,10 @@ def importance(material: Material) -> Figure:
     return figure
 
 
-def drift(material: Material) -> Figure:
+def drift(data: ReportData) -> Figure:
     """The stored values, each from a model that did not see its match. Above 1, xG promised more
     goals than were scored. One league's season is uncertain by about 0.05 either way."""
-    rows = material.frame("""
+    rows = data.frame("""
         select league, season, sum(xg) / count_if(is_goal) as shotbase,
             sum(understat_xg) / count_if(is_goal) as understat
         from shot_details where data_status = 'complete'

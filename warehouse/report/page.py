@@ -11,14 +11,14 @@ from matplotlib.figure import Figure
 
 from warehouse.connection import Connection
 from warehouse.files import staged, write_text
-from warehouse.home import Home
+from warehouse.home import HomeFolder
 from warehouse.progress import Tracker
 from warehouse.report import match_charts, model_charts, pitch_charts, style
 from warehouse.xg.evaluation import Evaluation
 from warehouse.xg.store import Card, ModelStore
 from warehouse.xg.what_if import WhatIf
 
-Chart = Callable[[style.Material], Figure]
+Chart = Callable[[style.ReportData], Figure]
 """Its name is the image's, and its docstring is the caption."""
 
 SECTIONS: dict[str, list[Chart]] = {
@@ -40,14 +40,14 @@ SECTIONS: dict[str, list[Chart]] = {
 
 
 def write_report(
-    db: Connection, home: Home, card: Card, evaluation: Evaluation, track: Tracker
+    db: Connection, home: HomeFolder, card: Card, evaluation: Evaluation, track: Tracker
 ) -> Path:
-    material = style.Material(db, evaluation, WhatIf(ModelStore(home), card))
+    data = style.ReportData(db, evaluation, WhatIf(ModelStore(home), card))
     sections: dict[str, list[dict[str, str]]] = {name: [] for name in SECTIONS}
     with track("Drawing charts", sum(map(len, SECTIONS.values()))) as step:
         for name, charts in SECTIONS.items():
             for chart in charts:
-                sections[name].append(_draw(chart, material, home.report.parent))
+                sections[name].append(_draw(chart, data, home.report.parent))
                 step()
     source = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
     page = jinja2.Template(source, autoescape=True, undefined=jinja2.StrictUndefined).render(
@@ -61,11 +61,11 @@ def write_report(
     return home.report
 
 
-def _draw(chart: Chart, material: style.Material, folder: Path) -> dict[str, str]:
+def _draw(chart: Chart, data: style.ReportData, folder: Path) -> dict[str, str]:
     image = folder / f"{chart.__name__}.png"
     with matplotlib.rc_context(style.SETTINGS), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # a name in another script
-        figure = chart(material)
+        figure = chart(data)
         with staged(image) as draft:
             figure.savefig(draft, format="png")
     return {

@@ -10,7 +10,7 @@ from mplsoccer import VerticalPitch
 from scipy.stats import beta
 
 from warehouse.report import style
-from warehouse.report.style import Material, as_percent, panels
+from warehouse.report.style import ReportData, as_percent, panels
 from warehouse.xg.what_if import Precedents
 
 _LENGTH_M, _WIDTH_M, _DEPTH_M, _CELL_M = 105, 68, 38, 2
@@ -28,10 +28,10 @@ def _goal_end(panel: Any, title: str) -> None:
     panel.set_title(title)
 
 
-def heat_maps(material: Material) -> Figure:
+def heat_maps(data: ReportData) -> Figure:
     """Squares are 2 m. A scoring rate is shown only where a square has 30 shots or more, and is
     grey where it has fewer. Penalties are left out."""
-    shots = material.frame(f"""
+    shots = data.frame(f"""
         select x * {_LENGTH_M} as along, y * {_WIDTH_M} as across, is_goal
         from shot_details where not is_penalty
     """)
@@ -60,13 +60,13 @@ def heat_maps(material: Material) -> Figure:
     return figure
 
 
-def xg_surface(material: Material) -> Figure:
+def xg_surface(data: ReportData) -> Figure:
     """The saved model's value for an open-play shot with the stronger foot after a pass, and for
     a header from a cross, with the score level. It is blank where there are few such shots. Wide
     of the box, and beyond 40 m, it falls away from the value at that zone's edge."""
     along = np.arange(_LENGTH_M - _DEPTH_M + 0.25, _LENGTH_M, 0.5)
     across = np.arange(0.25, _WIDTH_M, 0.5)
-    precedents = Precedents(material.db)
+    precedents = Precedents(data.db)
     figure, axes = panels("xG over the pitch", 2, 4.6)
     kinds = {
         "Right foot, after a pass": ("right_foot", "pass"),
@@ -75,7 +75,7 @@ def xg_surface(material: Material) -> Figure:
     for panel, (title, (body_part, action)) in zip(axes, kinds.items(), strict=True):
         kind = {"situation": "open_play", "body_part": body_part, "last_action": action}
         places = [{"x": x / _LENGTH_M, "y": y / _WIDTH_M} for x in along for y in across]
-        scored = material.what_if.score([kind | {"is_assisted": True} | p for p in places], None)
+        scored = data.what_if.score([kind | {"is_assisted": True} | p for p in places], None)
         xg = scored["xg"].where(np.array(precedents.near(scored)) >= _FEWEST_SHOTS)
         _goal_end(panel, title)
         mesh = panel.pcolormesh(
@@ -89,10 +89,10 @@ def xg_surface(material: Material) -> Figure:
     return figure
 
 
-def curves(material: Material) -> Figure:
+def curves(data: ReportData) -> Figure:
     """Dots are the scoring rate of all attempts, penalties included, with 95% intervals. The
     penalty spot is the bump at 12 m and 34 degrees."""
-    shots, models = material.evaluation.shots, material.evaluation.models
+    shots, models = data.evaluation.shots, data.evaluation.models
     figure, (by_angle, by_distance) = panels("Scoring rate by angle and by distance", 2)
     degrees, metres = np.linspace(0, 150, 200), np.linspace(0, 40, 200)
     _rates(by_angle, np.degrees(shots["angle_rad"]), shots["is_goal"], 5, degrees[-1])

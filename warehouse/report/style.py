@@ -38,7 +38,7 @@ SETTINGS: dict[Any, Any] = {
 
 
 @dataclass(frozen=True)
-class Material:
+class ReportData:
     """All that a chart may draw on."""
 
     db: Connection

@@ -13,7 +13,7 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from warehouse.errors import WarehouseError
-from warehouse.home import Home
+from warehouse.home import HomeFolder
 from warehouse.web import api, pages
 from warehouse.web.site import Site
 
@@ -26,7 +26,7 @@ _HEADERS = {
 }
 
 
-def create_app(home: Home, today: date | None = None) -> FastAPI:
+def create_app(home: HomeFolder, today: date | None = None) -> FastAPI:
     # FastAPI's own docs pages load scripts from another host.
     app = FastAPI(
         title="Shotbase",

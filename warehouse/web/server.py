@@ -7,11 +7,11 @@ from datetime import date
 import uvicorn
 
 from warehouse.errors import WarehouseError
-from warehouse.home import Home
+from warehouse.home import HomeFolder
 from warehouse.web.app import create_app
 
 
-def serve(home: Home, port: int, today: date | None = None) -> None:
+def serve(home: HomeFolder, port: int, today: date | None = None) -> None:
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:

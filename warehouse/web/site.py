@@ -9,7 +9,7 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from warehouse.connection import Connection, connect, published
-from warehouse.home import Home
+from warehouse.home import HomeFolder
 from warehouse.web.calculator import Calculator
 from warehouse.xg.store import ModelStore
 
@@ -21,9 +21,9 @@ class Site:
         self._loaded: tuple[tuple[int, int], Calculator] | None = None
 
     @property
-    def home(self) -> Home:
+    def home(self) -> HomeFolder:
         """Read anew, since a home can be filled while the server is up."""
-        return Home(self._path)
+        return HomeFolder(self._path)
 
     @property
     def today(self) -> date:

@@ -15,7 +15,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from warehouse.errors import UnusableModelError
 from warehouse.files import write_text
-from warehouse.home import Home
+from warehouse.home import HomeFolder
 from warehouse.model.inputs import PRODUCTION
 from warehouse.xg import probe
 
@@ -57,7 +57,7 @@ class Selection:
 
 
 class ModelStore:
-    def __init__(self, home: Home, withdrawn: Spans = ()) -> None:
+    def __init__(self, home: HomeFolder, withdrawn: Spans = ()) -> None:
         self.folder, self._withdrawn = home.models, withdrawn
         self._selection = self.folder / "current.json"
         self._loaded: dict[tuple[str, str], FoldModels] = {}

@@ -9,14 +9,14 @@ from flows.runs.locks import only_one
 from flows.runs.run import recorded
 from warehouse import connect
 from warehouse.connection import scalar
-from warehouse.home import Home
+from warehouse.home import HomeFolder
 from warehouse.report.page import write_report
 from warehouse.xg.evaluation import evaluate
 from warehouse.xg.store import ModelStore
 
 
 def evaluate_home(options: Options, split: str) -> Path:
-    home = Home(options.home)
+    home = HomeFolder(options.home)
     store = ModelStore(home)
     with only_one(home, "evaluation"), connect(home.path) as db:
         if not (model_id := scalar(db, "select model_id from freshness")):

@@ -15,7 +15,7 @@ from etl.errors import BadPayloadError
 from tests.helpers import ROOT, cli, contents, rows, run_flow, value
 from warehouse.build import receipt
 from warehouse.errors import WarehouseError
-from warehouse.home import Home
+from warehouse.home import HomeFolder
 from warehouse.xg import probe
 
 DATA = ("shots", "matches", "appearances")
@@ -178,7 +178,7 @@ def test_restoring_a_backup(modelled, home, tmp_path, kept):
         subprocess.run(
             ["sh", "-ec", script], cwd=tmp_path, env=os.environ | places | path, check=True
         )
-        assert contents(Home(home.path)) == contents(modelled)
+        assert contents(HomeFolder(home.path)) == contents(modelled)
     else:
         for name in kept:
             shutil.copytree(modelled.path / name, home.path / name)

@@ -13,7 +13,7 @@ import requests
 from flows.hosting import history
 from flows.hosting.local_server import secret
 from tests.helpers import cli, contents, run_flow, start
-from warehouse.home import Home
+from warehouse.home import HomeFolder
 
 
 def test_the_server_lets_in_only_this_user(prefect_url):
@@ -31,7 +31,7 @@ def test_the_server_lets_in_only_this_user(prefect_url):
 
 
 def test_the_users_prefect_settings_neither_move_our_database_nor_add_retries(tmp_path, site):
-    home, theirs = Home(tmp_path / "a%20b"), tmp_path / "their-prefect"
+    home, theirs = HomeFolder(tmp_path / "a%20b"), tmp_path / "their-prefect"
     theirs.mkdir()
     (theirs / "prefect.db").write_text("mine")
     site.fault = lambda path, payload: (403, b"No") if "League" in path else None

@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 
 from tests.helpers import ROOT, cli, rows, value
-from warehouse.home import Home
+from warehouse.home import HomeFolder
 
 STORED = [
     "select match_id, league, season, match_date, home_team_id, away_team_id, home_goals, away_goals, data_status, understat_home_xg from matches",
@@ -31,7 +31,7 @@ def stored(home):
 def old(request, home):
     with tarfile.open(request.param) as packed:
         packed.extractall(home.path, filter="data")
-    return Home(home.path)
+    return HomeFolder(home.path)
 
 
 @pytest.mark.parametrize("command", ["rebuild", "model"])

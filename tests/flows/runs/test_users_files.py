@@ -8,7 +8,7 @@ import pytest
 
 from tests.helpers import ROOT, cli, run_flow, value
 from warehouse.build import ownership
-from warehouse.home import Home
+from warehouse.home import HomeFolder
 
 
 def snapshot(folder):
@@ -62,7 +62,7 @@ def test_a_folder_of_other_files_is_not_adopted(home, site, command):
 def test_a_folder_with_only_the_demo_can_become_a_home(home, site):
     write(home.path / "demo/home.json")
     run_flow("ingest", home, site)
-    assert Home(home.path).exists
+    assert HomeFolder(home.path).exists
 
 
 def test_other_files_inside_a_home_are_left_alone(modelled_copy, big_site):
@@ -80,7 +80,7 @@ def test_other_files_inside_a_home_are_left_alone(modelled_copy, big_site):
 
 def test_odd_characters_in_the_homes_path(modelled, tmp_path):
     for name, status in (("a%20b", 0), ("what?", 1)):
-        home = Home(shutil.copytree(modelled.path, tmp_path / name))
+        home = HomeFolder(shutil.copytree(modelled.path, tmp_path / name))
         assert ("question mark" in cli("rebuild", home=home, status=status).stderr) == status
 
 

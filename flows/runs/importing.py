@@ -12,7 +12,7 @@ from flows.options import Options
 from flows.runs import console
 from flows.runs.failures import RunError
 from flows.runs.run import recorded
-from warehouse.home import Home
+from warehouse.home import HomeFolder
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +22,7 @@ _SKIPPED_NAMED = 10
 def import_paths(
     options: Options, paths: list[Path], how: ImportOptions, *, with_model: bool
 ) -> None:
-    Home(options.home).create()
+    HomeFolder(options.home).create()
     summary = None
     try:
         with recorded(options, "import") as run:

@@ -9,7 +9,7 @@ import sqlalchemy
 import warehouse
 from tests.helpers import ROOT, cli, rows
 from warehouse.build import dictionary, schema
-from warehouse.home import FORMAT, Home
+from warehouse.home import FORMAT, HomeFolder
 
 
 def test_a_connection_cannot_write(modelled):
@@ -110,4 +110,4 @@ def test_the_cookbook_runs(modelled):
 def test_a_newer_home_is_refused(tmp_path):
     (tmp_path / "home.json").write_text(json.dumps({"format": FORMAT + 1}))
     with pytest.raises(warehouse.WarehouseError, match="Upgrade Shotbase"):
-        Home(tmp_path)
+        HomeFolder(tmp_path)

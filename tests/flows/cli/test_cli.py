@@ -11,7 +11,7 @@ import typer
 from etl.simulation.league import SimulatedLeague
 from flows.cli.main import app
 from tests.helpers import ROOT, cli, contents, rows, shots_of, start, value
-from warehouse.home import Home
+from warehouse.home import HomeFolder
 
 COMMANDS = typer.main.get_command(app).commands
 
@@ -174,9 +174,9 @@ def test_the_demo_works_and_never_mixes_with_real_data(
     tmp_path, modelled, prefect_url, monkeypatch
 ):
     monkeypatch.setenv("SHOTBASE_HOME", str(tmp_path))
-    result, demo = cli("demo"), Home(tmp_path / "demo")
+    result, demo = cli("demo"), HomeFolder(tmp_path / "demo")
     assert result.exit_code == 0 and "Try next" in result.stdout and "Understat" in result.stdout
-    assert not Home(tmp_path).exists
+    assert not HomeFolder(tmp_path).exists
     assert rows(demo, "select distinct league from expected_scorelines") == [("Demo",)]
     assert len(cli("forecasts", home=demo).stdout.splitlines()) > 2
     before = contents(demo)
