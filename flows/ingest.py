@@ -2,11 +2,8 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable
 from contextlib import closing
-
-from prefect import flow, task
-from prefect.cache_policies import NO_CACHE
+from functools import partial
 
 from etl.errors import OutageError
 from etl.sources import mirror
@@ -16,10 +13,11 @@ from etl.sources.plan import FetchPlan
 from etl.sources.scraper import SiteScraper
 from etl.sources.site_client import SiteClient
 from etl.understat.scope import label, seasons_in_words
-from flows.options import Options
+from flows.options import DEFAULTS, Options
 from flows.runs import console
 from flows.runs.failures import RunError
-from flows.runs.reporting import reported
+from flows.runs.publishing import publish_archive
+from flows.runs.reporting import reported, shotbase_flow
 from flows.runs.run import PipelineRun
 
 log = logging.getLogger(__name__)
@@ -30,8 +28,8 @@ _TRY_THE_MIRROR = (
 )
 
 
-@flow(name="shotbase-ingest", persist_result=False, retries=0)
-def ingest(options: Options, publish: bool = True) -> None:
+@shotbase_flow("ingest")
+def ingest(options: Options = DEFAULTS, publish: bool = True) -> None:
     """Fetch what is missing or changed, and load it into the warehouse."""
     with reported(options, "ingest") as run:
         run.home.create(run.today if options.is_simulated else None)
@@ -45,7 +43,7 @@ def ingest(options: Options, publish: bool = True) -> None:
         if not run.archive.files and options.sources != ["understat"]:
             raise RunError("\n".join(["Nothing was fetched.", *run.problems]))
         if publish:
-            load_and_publish(run)
+            publish_archive(run)
 
 
 def _use_source(source: str, run: PipelineRun, journal: Journal) -> None:
@@ -65,14 +63,17 @@ def _use_understat(run: PipelineRun, journal: Journal) -> None:
         scraper = SiteScraper(client, plan, options.league_seasons(run.today))
         fetched = scraper.summary
         try:
-            read_lists(scraper, options.ignore_robots)
+            run.step(
+                "read the lists", partial(scraper.read_lists, options.ignore_robots, console.track)
+            )
             due = sum(map(len, scraper.due.values()))
             if due * client.interval_s > _LONG_FETCH_S and "mirror" not in options.sources:
                 hours = due * client.interval_s / 3600
                 log.warning("This will take about %.1f hours. %s", hours, _TRY_THE_MIRROR)
             with console.track("Fetching matches", due) as step:
+                # A task for each league, since one costs Prefect as long as 100 matches cost us.
                 for league in scraper.due:
-                    fetch_matches(scraper, league, step)
+                    run.step(f"fetch {league}", partial(scraper.fetch_matches, league, step))
             scraper.finish()
         finally:
             record.requests += client.requests
@@ -92,7 +93,7 @@ def _use_mirror(run: PipelineRun, journal: Journal) -> None:
             if due := source.due(keys, run.options.recheck):
                 log.info(mirror.CREDIT)
             for league, seasons in due.items():
-                download_league(source, league, seasons)
+                run.step(f"download {league}", partial(source.load, league, seasons, console.track))
         finally:
             run.record.requests += downloader.requests
             run.record.matches_fetched += source.matches
@@ -110,24 +111,3 @@ def _use_mirror(run: PipelineRun, journal: Journal) -> None:
         log.info("Took %s matches from the mirror.", f"{source.matches:,}")
     elif not due:
         log.info("The mirror has nothing to add.")
-
-
-@task(cache_policy=NO_CACHE, persist_result=False, retries=0)
-def read_lists(scraper: SiteScraper, ignore_robots: bool) -> None:
-    scraper.read_lists(ignore_robots, console.track)
-
-
-# A task per league, because Prefect spends as long on one task as we do on a hundred matches.
-@task(cache_policy=NO_CACHE, persist_result=False, retries=0, task_run_name="fetch {league}")
-def fetch_matches(scraper: SiteScraper, league: str, step: Callable[[], None]) -> None:
-    scraper.fetch_matches(league, step)
-
-
-@task(cache_policy=NO_CACHE, persist_result=False, retries=0, task_run_name="download {league}")
-def download_league(source: mirror.Mirror, league: str, seasons: list[int]) -> None:
-    source.load(league, seasons, console.track)
-
-
-@task(cache_policy=NO_CACHE, persist_result=False, retries=0)
-def load_and_publish(run: PipelineRun) -> None:
-    run.publish()

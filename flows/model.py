@@ -1,22 +1,12 @@
-"""The modelling flow: fit xG when needed, then write xG, scorelines and forecasts."""
+"""The modelling flow."""
 
-from prefect import flow, task
-from prefect.cache_policies import NO_CACHE
-
-from flows.options import Options
-from flows.runs.reporting import reported
-from flows.runs.run import PipelineRun
-from warehouse.results import ModelRequest
+from flows.options import DEFAULTS, Options
+from flows.runs.publishing import publishing, write_results
+from flows.runs.reporting import reported, shotbase_flow
 
 
-@flow(name="shotbase-model", persist_result=False, retries=0)
-def model(options: Options) -> None:
+@shotbase_flow("model")
+def model(options: Options = DEFAULTS) -> None:
     """Fit xG if there is no model or it is stale; write xG, scorelines and forecasts."""
-    with reported(options, "model") as run:
-        fit_score_and_publish(run)
-
-
-@task(cache_policy=NO_CACHE, persist_result=False, retries=0)
-def fit_score_and_publish(run: PipelineRun) -> None:
-    needs_model = run.record.command == "model"
-    run.publish(ModelRequest(run.today, run.options.refit, run.options.use, needs_model))
+    with reported(options, "model") as run, publishing(run):
+        write_results(run, is_asked_for=True)

@@ -1,35 +1,49 @@
-"""What a run is told, checked in one place for the command line and for Prefect deployments."""
+"""A run's options, declared and checked once for the command line and for Prefect."""
 
 from datetime import date
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from etl import sources
 from etl.sources.addresses import is_loopback, is_web_address
 from etl.understat import scope
-from flows import defaults
 
 SOURCES = ("understat", "mirror")
+SPLIT = r"^(holdout|folds|([1-9]|[1-4][0-9]|50)%?)$"
+"""The ways in which `evaluate` can hold shots out."""
+
+
+def _option(default: object, description: str, **limits: Any) -> Any:
+    return Field(default, description=description, **limits)
 
 
 class Options(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+    """The options of `shotbase run`."""
 
-    home: Path | None = None
-    leagues: str = defaults.LEAGUES
-    seasons: str = defaults.SEASONS
-    source: str = defaults.SOURCE
-    base_url: str = defaults.BASE_URL
-    mirror_url: str = defaults.MIRROR_URL
-    rate: float = Field(default=defaults.RATE, ge=0, allow_inf_nan=False)
-    ignore_robots: bool = False
-    recheck: bool = False
-    fill_lineups: bool = False
-    refit: bool = False
-    use: str | None = None
-    today: date | None = None
-    lock_wait: float = Field(default=defaults.LOCK_WAIT_S, ge=0, allow_inf_nan=False)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    home: Path | None = _option(
+        None, "The folder that holds everything. Default: your user data folder."
+    )
+    leagues: str = _option(",".join(scope.TOP_FIVE), "Comma-separated.")
+    seasons: str = _option("2014-2022", "2019, 2019/20, 2014-2022, or 2014- for up to now.")
+    source: str = _option(
+        "understat", f"One or more of {', '.join(SOURCES)}, in the order to use them."
+    )
+    base_url: str = _option(sources.UNDERSTAT_URL, "Understat's address.")
+    mirror_url: str = _option(sources.MIRROR_URL, "The address of the mirror's folder.")
+    rate: float = _option(1.0, "Requests a second. 0 is unpaced, for loopback only.", ge=0)
+    ignore_robots: bool = _option(False, "Disregard robots.txt. Only with Understat's permission.")
+    recheck: bool = _option(
+        False, "Read every league list now, and retry matches that were given up."
+    )
+    fill_lineups: bool = _option(False, "Also fetch imported matches that have no line-up.")
+    refit: bool = _option(False, "Fit a new xG model now, and take off any pin.")
+    use: str | None = _option(None, "Pin the saved model with this id. 'auto' takes the pin off.")
+    today: date | None = _option(None, "Act as if this were the date.")
+    lock_wait: float = _option(30.0, "Seconds to wait for a read-write connection to close.", ge=0)
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -58,3 +72,6 @@ class Options(BaseModel):
         leagues = [self.leagues] if self.is_simulated else scope.parse_leagues(self.leagues)
         seasons = scope.parse_seasons(self.seasons, today)
         return [(league, season) for league in leagues for season in seasons]
+
+
+DEFAULTS = Options()

@@ -27,6 +27,7 @@ import warehouse.model  # noqa: E402, F401  # first, since it sets how LightGBM 
 from etl.simulation.league import SimulatedLeague  # noqa: E402
 from flows.hosting.api import prefect_api  # noqa: E402
 from tests.helpers import FaultySite, run_flow  # noqa: E402
+from warehouse.home import HomeFolder  # noqa: E402
 
 TODAY = date(2022, 3, 1)
 
@@ -81,3 +82,8 @@ def modelled(big_site, tmp_path_factory):
 def modelled_copy(modelled, home):
     shutil.copytree(modelled.path, home.path)
     return HomeFolder(home.path)
+
+
+def pytest_itemcollected(item):
+    if item.path.parent.name in ("real", "hosting") or item.path.name == "test_packaging.py":
+        item.add_marker("slow")

@@ -17,11 +17,12 @@ from typer.testing import CliRunner
 import warehouse
 from benchmarks.harness import SHOTBASE
 from etl.simulation.site import SimulatedSite
-from flows.cli.main import app
+from flows.cli.main import make_app
 from flows.hosting.local_server import secret
 from flows.options import Options
-from warehouse.build import schema
+from warehouse.build import definitions
 
+APP = make_app()
 ROOT = Path(__file__).parents[1]
 
 HOLDING_PAGE = b"<html><title>Sorry</title><body><h1>Back after the weekend</h1></body></html>"
@@ -92,7 +93,7 @@ def run_flow(name, home, site=None, **options):
 
 def cli(*arguments, home=None, status=0, **more):
     words = [*map(str, arguments), *(["--home", str(home.path)] if home else [])]
-    result = CliRunner().invoke(app, words, catch_exceptions=False, **more)
+    result = CliRunner().invoke(APP, words, catch_exceptions=False, **more)
     assert result.exit_code == status, result.stderr
     return result
 
@@ -141,7 +142,7 @@ def value(home, query):
 def contents(home, *relations):
     """A count and checksum of each relation; by default, of every public table but the runs' history."""
     tables = [
-        r.short_name for r in schema.relations().values() if r.is_public and r.kind == "table"
+        r.short_name for r in definitions.relations().values() if r.is_public and r.kind == "table"
     ]
     with warehouse.connect(home.path) as db:
         return {

@@ -1,9 +1,13 @@
 """The product as it is installed, away from the checkout."""
 
+import re
 import site as site_module
 import subprocess
+import sys
+import tomllib
 import venv
 from functools import partial
+from importlib.metadata import packages_distributions
 
 import psutil
 import pytest
@@ -39,6 +43,9 @@ def from_git(tmp_path):
 
 @pytest.mark.parametrize("source", ["from_wheel", "from_git"])
 def test_the_demo_and_its_pages(home, tmp_path, request, source):
+    for name in ("etl", "flows", "warehouse"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "__init__.py").write_text("raise ImportError('not ours')")
     installed = {"home": home, "command": request.getfixturevalue(source), "cwd": tmp_path}
     with start("demo", **installed) as demo:
         printed, said = demo.communicate()
@@ -106,3 +113,22 @@ def test_a_scheduled_run_fires_and_dies_with_its_scheduler(home, site, from_whee
             schedule.kill()
         assert len(children) >= 2 and all_gone(children)
         release.set()
+
+
+def test_every_library_that_we_import_is_declared():
+    def name(text):
+        return re.match(r"[\w-]+", text)[0].lower().replace("_", "-")
+
+    declared = {
+        *map(name, tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"])
+    }
+    code = "".join(
+        p.read_text() for top in ("etl", "flows", "warehouse") for p in (ROOT / top).rglob("*.py")
+    )
+    owners = packages_distributions()
+    for module in set(re.findall(r"^ *(?:from (?=\S+ import )|import )(\w+)", code, re.M)) - {
+        "etl",
+        "flows",
+        "warehouse",
+    }:
+        assert module in sys.stdlib_module_names or declared & {*map(name, owners[module])}, module

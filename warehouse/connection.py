@@ -37,7 +37,8 @@ def attach(connection: Any, file: Path) -> None:
         connection.execute(f"attach {literal(file)} as shotbase (read_only)")
     except duckdb.Error as error:
         raise open_error(file, error) from None
-    connection.execute("use shotbase")
+    # A cursor does not inherit `use`, and starts in the database that was attached first.
+    connection.execute("use shotbase; detach memory; attach ':memory:' as memory")
 
 
 @cache

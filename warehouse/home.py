@@ -59,6 +59,13 @@ class HomeFolder:
         """It is a home, or a backup of one that lacks home.json."""
         return bool(self._facts) or any(any(self.path.glob(sign)) for sign in _SIGNS_OF_A_BACKUP)
 
+    def existing(self) -> "HomeFolder":
+        if not self.exists:
+            raise WarehouseError(
+                f"There is no home in {self.path} yet. {HOW_TO_FILL}, or pass --home."
+            )
+        return self
+
     @property
     def is_simulated(self) -> bool:
         return "simulated_today" in self._facts

@@ -7,6 +7,7 @@ from datetime import date
 from warehouse.build import publish, schema
 from warehouse.build.load import SCORE_TABLES
 from warehouse.build.publish import Draft
+from warehouse.connection import scalar
 from warehouse.errors import TooFewShotsError
 from warehouse.forecasts import fixtures
 from warehouse.progress import Tracker
@@ -27,48 +28,54 @@ class ModelRequest:
     """Too few shots for a fit is then a problem, and not only a warning."""
 
 
-def write_results(
-    draft: Draft, track: Tracker, request: ModelRequest | None, withdrawn: Spans
-) -> None:
-    """With no request, the selected model scores any new shots, and no forecast is frozen.
+class Results:
+    """Its three steps go in order, and each returns a summary."""
 
-    `withdrawn` has the times between which the home held an import that has been withdrawn.
-    """
-    store = ModelStore(draft.home, withdrawn)
-    publish.allow_memory_for_every_shot(draft.db)
-    _write_xg(draft, store, _select(draft, store, track, request))
-    fixtures.write_backtest(draft)
-    if request:
-        fixtures.freeze_coming(draft, request.today)
+    def __init__(
+        self, draft: Draft, track: Tracker, request: ModelRequest | None, withdrawn: Spans
+    ) -> None:
+        """`withdrawn` has the spans of time in which the home held a withdrawn import."""
+        self._draft, self._db, self._track, self._request = draft, draft.db, track, request
+        self._store = ModelStore(draft.home, withdrawn)
+        self._chosen = Selection(None)
+        publish.allow_memory_for_every_shot(draft.db)
 
+    def choose_model(self) -> dict[str, object]:
+        self._chosen = self._choose(self._request)
+        self._draft.once_checked.append(lambda: self._store.select(self._chosen))
+        return vars(self._chosen)
 
-def _select(
-    draft: Draft, store: ModelStore, track: Tracker, request: ModelRequest | None
-) -> Selection:
-    try:
-        if not request:
-            return selection.keep_model(draft.db, store, track)
-        if request.refit:
-            return selection.fit_model(draft.db, store, track)
-        return selection.choose_model(draft.db, store, track, request.use)
-    except TooFewShotsError as error:
-        if request and request.needs_model:
-            draft.problems.append(str(error))
-        else:
-            log.warning("No xG model was fitted. %s", error)
-        return _select(draft, store, track, None) if request else Selection(None)
+    def _choose(self, request: ModelRequest | None) -> Selection:
+        try:
+            if not request:
+                return selection.keep_model(self._db, self._store, self._track)
+            if request.refit:
+                return selection.fit_model(self._db, self._store, self._track)
+            return selection.choose_model(self._db, self._store, self._track, request.use)
+        except TooFewShotsError as error:
+            if request and request.needs_model:
+                self._draft.problems.append(str(error))
+            else:
+                log.warning("No xG model was fitted. %s", error)
+            return self._choose(None) if request else Selection(None)
 
+    def score(self) -> dict[str, object]:
+        db, model_id = self._db, self._chosen.model_id
+        if schema.get_state(db, "scored") != (
+            inputs := selection.scoring_inputs(db, str(model_id))
+        ):
+            if model_id:
+                scoring.score(db, self._store, self._store.card(model_id))
+            else:
+                for table in SCORE_TABLES:
+                    schema.replace_rows(db, table, [])
+                schema.refresh(db, SCORE_TABLES)
+            schema.set_state(db, "scored", inputs)
+        scoring.write_model_tables(db, self._store, self._chosen)
+        return {"shots_with_xg": scalar(db, "select count(*) from main.shot_xg")}
 
-def _write_xg(draft: Draft, store: ModelStore, chosen: Selection) -> None:
-    db = draft.db
-    inputs = selection.scoring_inputs(db, str(chosen.model_id))
-    if schema.get_state(db, "scored") != inputs:
-        if chosen.model_id:
-            scoring.score(db, store, store.card(chosen.model_id))
-        else:
-            for table in SCORE_TABLES:
-                schema.replace_rows(db, table, [])
-            schema.refresh(db, SCORE_TABLES)
-        schema.set_state(db, "scored", inputs)
-    scoring.write_model_tables(db, store, chosen)
-    draft.once_checked.append(lambda: store.select(chosen))
+    def forecast(self) -> dict[str, object]:
+        fixtures.write_backtest(self._draft)
+        if self._request:
+            fixtures.freeze_coming(self._draft, self._request.today)
+        return {"forecasts": scalar(self._db, "select count(*) from main.forecasts")}

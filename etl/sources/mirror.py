@@ -72,16 +72,16 @@ class Mirror:
                 due[league].append(season)
         return dict(due)
 
-    def load(self, league: str, seasons: list[int], track: Tracker) -> None:
+    def load(self, league: str, seasons: list[int], track: Tracker) -> dict[str, object]:
         """Archive these seasons of one league. A failure becomes one of `problems`."""
         try:
             found, offered = self._read(league, seasons, track)
         except RequestError as error:
             self.problems.append(f"{league}: asked for {self._url(league)}, got {error}")
-            return
+            return {"matches": 0}
         except (RefusedError, UnrelatedError, BadPayloadError) as error:
             self.problems.append(f"{league}: {self._url(league)} was refused: {error}")
-            return
+            return {"matches": 0}
         by_season = {season: Stamp(league, season, from_mirror=True) for season in seasons}
         stamps = [by_season[match.implied.season] for match in found.matches if match.implied]
         for content, versions in seal_matches(found, stamps, "mirror"):
@@ -92,6 +92,7 @@ class Mirror:
         self.journal.mirror_seasons[self._url(league)] = offered
         self.matches += len(found.matches)
         self.novelties |= found.novelties
+        return {"matches": len(found.matches)}
 
     def _read(self, league: str, seasons: list[int], track: Tracker) -> tuple[Found, set[int]]:
         table, offered = only_seasons(self._download(league, track), seasons)

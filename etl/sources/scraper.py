@@ -47,10 +47,10 @@ class SiteScraper:
         self._failures: list[tuple[str, RequestError]] = []
         self._refused: list[Fixture] = []
 
-    def read_lists(self, ignore_robots: bool, track: Tracker) -> None:
+    def read_lists(self, ignore_robots: bool, track: Tracker) -> dict[str, object]:
         due = [key for key in self._keys if self.plan.wants_list(key)]
         if not due and not any(map(self._wanted, self._keys)):
-            return
+            return {"lists": 0}
         if not ignore_robots:
             self._read_robots(self._keys[0])
         with track("Reading league lists", len(due)) as step:
@@ -68,6 +68,7 @@ class SiteScraper:
                     f"{label(*key)}: the source has stopped adding results; {len(late)} fixtures "
                     f"since {min(f.match_date for f in late)} are over a week late"
                 )
+        return {"lists": self.summary.lists, "matches_due": sum(map(len, self.due.values()))}
 
     def _try_a_match(self, key: LeagueSeason) -> None:
         """One match early on shows a changed format before every list has been asked for."""
@@ -85,11 +86,12 @@ class SiteScraper:
     def _wanted(self, key: LeagueSeason) -> list[Fixture]:
         return [f for f in self.plan.wanted_matches(key) if f.match_id not in self._asked]
 
-    def fetch_matches(self, league: str, step: Callable[[], None]) -> None:
+    def fetch_matches(self, league: str, step: Callable[[], None]) -> dict[str, object]:
         due = self.due[league]
         for place, fixture in enumerate(due, 1):
             self._attempt_match(fixture, due[place : place + MATCHES_AHEAD])
             step()
+        return {"asked": len(due), "failed": sum(f.match_id in self._failed for f in due)}
 
     def _attempt_match(self, fixture: Fixture, coming: Sequence[Fixture] = ()) -> None:
         self._asked.add(fixture.match_id)

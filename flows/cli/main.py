@@ -6,20 +6,25 @@ import signal
 import sys
 from collections.abc import Callable
 from functools import wraps
+from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 
-from flows.cli import building, fetching, reading
 from flows.runs import console
 from flows.runs.failures import explain, is_interruption
 
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+_READING = ("status", "sql", "scorelines", "forecasts", "export", "web")
+_WRITING = (
+    "demo",
+    "run",
+    "ingest",
+    "import_files",
+    "imports",
+    "model",
+    "schedule",
+    "rebuild",
+    "evaluate",
 )
 
 
@@ -32,7 +37,7 @@ def _explained(command: Callable[..., None]) -> Callable[..., None]:
         except BaseException as error:
             if isinstance(error, BrokenPipeError):
                 os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-                if command in _ONLY_PRINT or arguments.get("remove", "") is None:
+                if command.__name__ in _READING or arguments.get("remove", "") is None:
                     return  # the reader, such as `head`, has all that it wants
             if isinstance(error, SystemExit) or not (message := explain(error)):
                 raise
@@ -43,26 +48,20 @@ def _explained(command: Callable[..., None]) -> Callable[..., None]:
     return wrapper
 
 
-_ONLY_PRINT = (reading.status, reading.sql, reading.scorelines, reading.forecasts, reading.export)
-_COMMANDS: dict[str, Callable[..., None]] = {
-    "demo": building.demo,
-    "import": building.import_files,
-    "imports": building.imports,
-    "run": fetching.run,
-    "ingest": fetching.ingest,
-    "model": building.model,
-    "schedule": fetching.schedule,
-    "rebuild": building.rebuild,
-    "evaluate": building.evaluate,
-    "status": reading.status,
-    "sql": reading.sql,
-    "scorelines": reading.scorelines,
-    "forecasts": reading.forecasts,
-    "export": reading.export,
-    "web": reading.web,
-}
-for _name, _command in _COMMANDS.items():
-    app.command(_name)(_explained(_command))
+def make_app(*, only_reading: bool = False) -> typer.Typer:
+    """The reading commands start faster without the others, whose options need pydantic."""
+    app = typer.Typer(
+        callback=_start,
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    for name in _READING if only_reading else (*_WRITING, *_READING):
+        module = import_module(f"flows.cli.{'reading' if name in _READING else 'writing'}")
+        app.command(name.removesuffix("_files"))(_explained(getattr(module, name)))
+    return app
 
 
 def _print_version(wanted: bool) -> None:
@@ -73,7 +72,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _start(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
@@ -91,4 +89,4 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # cron's locale may be ASCII, and names are not
-    app(prog_name="shotbase")
+    make_app(only_reading=any(word in _READING for word in sys.argv[1:2]))(prog_name="shotbase")

@@ -4,12 +4,10 @@ import csv
 import json
 import math
 import sys
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
-from flows.cli.params import Format
 from flows.runs.console import printable
 from warehouse.connection import Connection
 from warehouse.query.spreadsheets import as_text
@@ -17,16 +15,16 @@ from warehouse.query.spreadsheets import as_text
 Row = Sequence[Any]
 
 
-def print_result(result: Connection, form: Format) -> None:
+def print_result(result: Connection, form: str) -> None:
     print_rows([column[0] for column in result.description], _rows(result), form)
 
 
-def print_rows(names: list[str], rows: Iterable[Row], form: Format) -> None:
-    if form is Format.CSV:
+def print_rows(names: list[str], rows: Iterable[Row], form: str) -> None:
+    if form == "csv":
         writer = csv.writer(sys.stdout, lineterminator="\n")
         writer.writerow(map(as_text, names))
         writer.writerows([as_text(v) if isinstance(v, str) else v for v in row] for row in rows)
-    elif form is Format.JSON:
+    elif form == "json":
         print("[", end="")
         names = _distinct(names)
         for place, row in enumerate(rows):
@@ -89,6 +87,6 @@ def _cell(value: Any) -> str:
 def _width(text: str) -> int:
     if text.isascii():
         return len(text)
-    return sum(
-        1 + (unicodedata.east_asian_width(c) in "WF") - bool(unicodedata.combining(c)) for c in text
-    )
+    from rich.cells import cell_len  # slow to import
+
+    return cell_len(text)

@@ -1,19 +1,12 @@
 """Options that several commands share. Each is also the variable SHOTBASE_<NAME>."""
 
 from datetime import date
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from etl.understat.scope import SIMULATED_LEAGUE, league_slug, parse_season
-
-
-class Format(StrEnum):
-    TABLE = "table"
-    CSV = "csv"
-    JSON = "json"
 
 
 def option(name: str, text: str, **more: Any) -> Any:
@@ -52,26 +45,6 @@ Today = Annotated[
         metavar="YYYY-MM-DD",
     ),
 ]
-LockWait = Annotated[
-    float, option("lock-wait", "Seconds to wait for a read-write connection to let go of the file.")
-]
-Leagues = Annotated[str, option("leagues", "Comma-separated.")]
-Seasons = Annotated[str, option("seasons", "2019, 2019/20, 2014-2022, or 2014- for up to now.")]
-Source = Annotated[str, option("source", "understat, mirror, or several in the order to use them.")]
-BaseUrl = Annotated[str, option("base-url", "Understat's address.")]
-MirrorUrl = Annotated[str, option("mirror-url", "The address of the mirror's folder.")]
-Rate = Annotated[float, option("rate", "Requests a second. 0 is unpaced, for loopback only.")]
-IgnoreRobots = Annotated[
-    bool, option("ignore-robots", "For an operator who has settled the matter with the source.")
-]
-Recheck = Annotated[bool, option("recheck", "Read every league list now, settled or not.")]
-FillLineups = Annotated[
-    bool, option("fill-lineups", "Also fetch imported matches that have no line-up.")
-]
-Refit = Annotated[bool, option("refit", "Fit a new xG model now, and take off any pin.")]
-Use = Annotated[
-    str | None, option("use", "Pin a saved model. 'auto' takes the pin off.", metavar="ID")
-]
 League = Annotated[
     str | None,
     option("league", "For example EPL or La_liga.", parser=_checked(_league), metavar="L"),
@@ -82,4 +55,20 @@ Season = Annotated[
 ]
 Team = Annotated[str | None, option("team", "A club, in any case, with or without accents.")]
 Match = Annotated[int | None, option("match", "A match id.", min=0, max=2**53)]
-OutputFormat = Annotated[Format, option("format", "How to print the rows.")]
+
+
+def format_option(*choices: str) -> Any:
+    """SHOTBASE_FORMAT is shared, so a command that lacks that format keeps its own default."""
+
+    def check(context: typer.Context, parameter: typer.CallbackParam, value: str) -> str:
+        source = context.get_parameter_source(str(parameter.name))
+        if value in choices:
+            return value
+        if source and source.name == "ENVIRONMENT" and value in ("table", "csv", "json", "parquet"):
+            return choices[0]
+        raise typer.BadParameter(f"{value!r} is not one of {', '.join(choices)}")
+
+    return option("format", "The form of the output.", callback=check, metavar="|".join(choices))
+
+
+OutputFormat = Annotated[str, format_option("table", "csv", "json")]

@@ -2,7 +2,6 @@
 
 import logging
 import sys
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -20,19 +19,9 @@ from warehouse.query import filters
 log = logging.getLogger(__name__)
 
 
-class FileFormat(StrEnum):
-    PARQUET = "parquet"
-    CSV = "csv"
-
-
-class StatusFormat(StrEnum):
-    TABLE = "table"
-    JSON = "json"
-
-
 def sql(
     query: Annotated[str, typer.Argument(help="A query, or - to read it from standard input.")],
-    form: p.OutputFormat = p.Format.TABLE,
+    form: p.OutputFormat = "table",
     home: p.HomePath = None,
 ) -> None:
     """Run a read-only query.
@@ -47,10 +36,8 @@ def sql(
             raise WarehouseError(str(error)) from None
 
 
-def _print(db: Connection, query: str, readable: str, form: p.Format, if_none: str) -> None:
-    print_result(
-        db.execute(f"{readable} from ({query})" if form is p.Format.TABLE else query), form
-    )
+def _print(db: Connection, query: str, readable: str, form: str, if_none: str) -> None:
+    print_result(db.execute(f"{readable} from ({query})" if form == "table" else query), form)
     if not scalar(db, f"select count(*) from ({query})"):
         log.info(if_none)
 
@@ -63,7 +50,7 @@ def scorelines(
     last: Annotated[
         int | None, p.option("last", "Only this many of the latest.", min=1, max=10**9)
     ] = None,
-    form: p.OutputFormat = p.Format.TABLE,
+    form: p.OutputFormat = "table",
     home: p.HomePath = None,
 ) -> None:
     """Expected scorelines beside the real score and Understat's figures.
@@ -83,7 +70,7 @@ def forecasts(
     season: p.Season = None,
     team: p.Team = None,
     match: p.Match = None,
-    form: p.OutputFormat = p.Format.TABLE,
+    form: p.OutputFormat = "table",
     today: p.Today = None,
     home: p.HomePath = None,
 ) -> None:
@@ -102,7 +89,7 @@ def forecasts(
 
 
 def status(
-    form: Annotated[StatusFormat, p.option("format", "How to print it.")] = StatusFormat.TABLE,
+    form: Annotated[str, p.format_option("table", "json")] = "table",
     max_age: Annotated[
         float | None,
         p.option(
@@ -118,7 +105,7 @@ def status(
     from flows.cli.status import check_age, print_status
 
     try:
-        print_status(HomeFolder(home), as_json=form is StatusFormat.JSON)
+        print_status(HomeFolder(home), as_json=form == "json")
     finally:  # even if the pipe is closed
         if max_age is not None:
             check_age(HomeFolder(home), max_age)
@@ -126,7 +113,7 @@ def status(
 
 def export(
     folder: Annotated[Path, typer.Argument(help="Where to write.", file_okay=False, metavar="DIR")],
-    form: Annotated[FileFormat, p.option("format", "The files' format.")] = FileFormat.PARQUET,
+    form: Annotated[str, p.format_option("parquet", "csv")] = "parquet",
     home: p.HomePath = None,
 ) -> None:
     """Write every public table and view as a file.

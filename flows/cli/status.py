@@ -38,9 +38,7 @@ def print_status(home: HomeFolder, as_json: bool) -> None:
         print(to_json(state, indent=2))
         return
     answered = state["source_answered_at"]
-    print(
-        f"HomeFolder:                  {state['home']}{' (simulated data)' * state['is_simulated']}"
-    )
+    print(f"Home:                  {state['home']}{' (simulated data)' * state['is_simulated']}")
     print(f"Newest match held:     {state['newest_match_date'] or 'none'}")
     print(f"Source last answered:  {f'{answered:%Y-%m-%d %H:%M} UTC' if answered else 'never'}")
     print(f"xG model:              {state['model_id'] or 'none; run `shotbase model`'}")

@@ -1,12 +1,16 @@
-"""`shotbase evaluate`. The slow part only reads, so that it cannot hold up a nightly run."""
+"""An evaluation. The slow part only reads, so that it cannot hold up a nightly run."""
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import Path
 
 from flows.options import Options
 from flows.runs import console
 from flows.runs.failures import RunError
 from flows.runs.locks import only_one
-from flows.runs.run import recorded
+from flows.runs.publishing import publish_archive
+from flows.runs.run import PipelineRun, Step, plain_step, recorded
 from warehouse import connect
 from warehouse.connection import scalar
 from warehouse.home import HomeFolder
@@ -15,19 +19,30 @@ from warehouse.xg.evaluation import evaluate
 from warehouse.xg.store import ModelStore
 
 
-def evaluate_home(options: Options, split: str) -> Path:
-    home = HomeFolder(options.home)
+def evaluate_home(
+    options: Options,
+    split: str,
+    step: Step = plain_step,
+    start: Callable[[Options, str], AbstractContextManager[PipelineRun]] = recorded,
+) -> Path:
+    home = HomeFolder(options.home).existing()
+    step("fit the ladder and write the report", partial(_evaluate, home, split))
+    try:
+        with start(options, "evaluate") as run:
+            publish_archive(run)
+    except RunError as error:
+        raise RunError(
+            f"{error}\nThe report is {home.report}. The next run has its tables."
+        ) from None
+    return home.report
+
+
+def _evaluate(home: HomeFolder, split: str) -> dict[str, object]:
     store = ModelStore(home)
     with only_one(home, "evaluation"), connect(home.path) as db:
         if not (model_id := scalar(db, "select model_id from freshness")):
             raise RunError("There is no xG model to evaluate yet. Run `shotbase model` first.")
-        card = store.card(model_id)
         found = evaluate(db, split, console.track)
-        store.save_evaluation(card.model_id, found.split.name, found.files())
-        report = write_report(db, home, card, found, console.track)
-    try:
-        with recorded(options, "evaluate") as run:
-            run.publish()
-    except RunError as error:
-        raise RunError(f"{error}\nThe report is {report}. The next run has its tables.") from None
-    return report
+        store.save_evaluation(model_id, found.split.name, found.files())
+        write_report(db, home, store.card(model_id), found, console.track)
+    return {"model_id": model_id, "tested_on": found.split.tested_on}

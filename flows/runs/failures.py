@@ -13,6 +13,10 @@ class RunError(Exception):
     """Its message gives the cause and, where there is one, the next step."""
 
 
+class IncompleteError(RunError):
+    """Some of the work failed, and the rest is or will be published."""
+
+
 def explain(error: BaseException) -> str | None:
     """None for a failure that we did not expect, which deserves its traceback."""
     if isinstance(error, RunError | EtlError | WarehouseError):

@@ -2,15 +2,16 @@
 
 import logging
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from etl.archive.status import Status
 from etl.importers.intake import ImportOptions, ImportSummary, Intake
 from etl.importers.undoing import undo
-from flows.hosting.launch import launch
 from flows.options import Options
 from flows.runs import console
 from flows.runs.failures import RunError
+from flows.runs.publishing import publish_archive
 from flows.runs.run import recorded
 from warehouse.home import HomeFolder
 
@@ -20,26 +21,29 @@ _SKIPPED_NAMED = 10
 
 
 def import_paths(
-    options: Options, paths: list[Path], how: ImportOptions, *, with_model: bool
+    options: Options, paths: list[Path], how: ImportOptions, then: Callable[[], None] | None
 ) -> None:
+    """`then` goes on to the publish. By default that fits no model."""
     HomeFolder(options.home).create()
-    summary = None
+    summaries: list[ImportSummary] = []
+
+    def read() -> dict[str, object]:
+        summaries.append(summary := Intake(run.archive, how).take(paths, console.track))
+        run.archive.save()
+        _log(summary)
+        run.warn_of_oddities(summary.novelties, "The files have")
+        run.problems += [f"Refused {path}: {cause}" for path, cause in summary.refused.items()]
+        if not summary.import_id:
+            raise RunError(console.listed(["Nothing was imported.", *run.problems]))
+        return {"import_id": summary.import_id, **summary.matches}
+
     try:
         with recorded(options, "import") as run:
-            summary = Intake(run.archive, how).take(paths, console.track)
-            run.archive.save()
-            _log(summary)
-            run.warn_of_oddities(summary.novelties, "The files have")
-            run.problems += [f"Refused {path}: {cause}" for path, cause in summary.refused.items()]
-            if not summary.import_id:
-                raise RunError(console.listed(["Nothing was imported.", *run.problems]))
-            if with_model:
-                launch("model", options)
-            else:
-                run.publish()
+            run.step("read the files", read)
+            then() if then else publish_archive(run)
     finally:
         # Last, so that a closed pipe cannot stop the publish.
-        if summary:
+        for summary in summaries:
             _print_counts(summary)
 
 
@@ -47,7 +51,7 @@ def remove_import(options: Options, import_id: str) -> None:
     with recorded(options, "withdraw") as run:
         undo(run.archive, import_id)
         del run.archive  # so that it is read again
-        run.publish()
+        publish_archive(run)
     folder = run.home.archive / "withdrawn" / import_id
     print(f"Withdrew import {import_id}. Its files are in {folder}")
 

@@ -8,19 +8,13 @@ with gains as (
         -- An own goal is listed under the side that conceded it, and counts for the other.
         (s.side = 'home') != s.is_own_goal as is_home,
         s.player,
-        q.chain_id,
         s.result in ('goal', 'own_goal') as is_goal,
         s.is_own_goal,
         g.xg,
-        -- A rebound only counts in so far as the shots before it in the chain missed.
-        g.xg * coalesce(product(1 - g.xg) over chain_so_far, 1) as gain
+        internal.chain_gain(g.xg, s.match_id, q.chain_id, s.shot_id) as gain
     from main.shots as s
     left join internal.shot_sequence as q on s.shot_id = q.shot_id
     left join main.shot_xg as g on s.shot_id = g.shot_id
-    window chain_so_far as (
-        partition by s.match_id, q.chain_id order by s.shot_id
-        rows between unbounded preceding and 1 preceding
-    )
 ),
 
 totals as (

@@ -1,12 +1,11 @@
 -- What each played match shows of the two clubs' strength, from Understat's figures alone. Never
 -- from shot_xg, whose models have seen later matches.
 create or replace table internal.match_signals as
-with chains as (
+with gains as (
     select
         s.match_id,
         s.side,
-        q.chain_id,
-        1 - product(1 - s.understat_xg order by s.shot_id) as xg
+        internal.chain_gain(s.understat_xg, s.match_id, q.chain_id, s.shot_id) as xg
     from main.shots as s
     inner join internal.shot_sequence as q on s.shot_id = q.shot_id
     where
@@ -14,7 +13,6 @@ with chains as (
             select m.match_id from main.matches as m
             where m.understat_home_xg is null and m.is_reliable
         )
-    group by s.match_id, s.side, q.chain_id
 ),
 
 -- Sums are of decimals, so that they do not depend on the order of the rows.
@@ -23,7 +21,7 @@ unlisted as (
         match_id,
         sum(if(side = 'home', xg, 0)::decimal(18, 12))::double as home_xg,
         sum(if(side = 'away', xg, 0)::decimal(18, 12))::double as away_xg
-    from chains
+    from gains
     group by match_id
 ),
 

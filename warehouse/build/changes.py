@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from warehouse.build import schema
+from warehouse.build import definitions, schema
 from warehouse.build.publish import Draft
 from warehouse.files import staged
 
@@ -18,10 +18,10 @@ _NAMED = 10
 def record(draft: Draft, run_id: str, *, is_first: bool) -> list[str]:
     """Returns a line for each kind of change. If the old file was lost, none can be known."""
     db = draft.db
-    loaded = db.sql(schema.step("played_matches")).to_arrow_table()
+    loaded = db.sql(definitions.step("played_matches")).to_arrow_table()
     held = draft.held.get("matches", loaded.schema.empty_table() if is_first else loaded)
     db.register("loaded", loaded).register("held", held)
-    changes = db.sql(schema.step("match_changes")).to_arrow_table()
+    changes = db.sql(definitions.step("compare_matches")).to_arrow_table()
     if not len(changes):
         return []
     changes = changes.append_column("run_id", pa.repeat(run_id, len(changes)))

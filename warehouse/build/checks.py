@@ -2,7 +2,7 @@
 
 import logging
 
-from warehouse.build.schema import SQL
+from warehouse.build.definitions import SQL
 from warehouse.connection import Connection, records
 from warehouse.errors import WarehouseError
 

@@ -6,7 +6,7 @@ from typing import Protocol
 
 import pyarrow as pa
 
-from warehouse.build import schema
+from warehouse.build import definitions, schema
 from warehouse.connection import Connection
 
 _BY_MATCH = ("main.matches", "main.match_versions", "main.shots", "main.appearances")
@@ -37,7 +37,7 @@ def load(db: Connection, source: Source) -> int:
     pa.default_memory_pool().release_unused()
     for name, rows in source.reference_tables().items():
         schema.replace_rows(db, name, rows)
-    db.execute(schema.step("changed_matches"))
+    db.execute(definitions.step("changed_matches"))
     db.execute("delete from main.match_versions where match_id in (from changed)")
     for table in ("main.shots", "main.appearances", *SCORE_TABLES):
         db.execute(
@@ -57,7 +57,7 @@ def load(db: Connection, source: Source) -> int:
         with schema.transaction(db):
             for shots, appearances in _read_ahead(source.batches(match_ids)):
                 db.register("new_shots", shots).register("new_appearances", appearances)
-                db.execute(schema.step("load_shots"))
+                db.execute(definitions.step("load_shots"))
     # Last, so that a load that stops at a damaged file can be started again.
     db.execute(
         "insert into main.match_versions by name "

@@ -6,7 +6,7 @@ from contextlib import suppress
 import duckdb
 import pyarrow as pa
 
-from warehouse.build import schema
+from warehouse.build import definitions
 from warehouse.connection import Connection
 
 Held = dict[str, pa.Table]
@@ -25,7 +25,7 @@ def held_in(published: Connection | None) -> Held:
     """As far as it can be read, since the analyst may have dropped or changed these tables."""
     held = {}
     for name, query in (
-        ("matches", schema.step("played_matches")),
+        ("matches", definitions.step("played_matches")),
         ("lists", _LISTS_OF_FORMAT_1),
         ("lists", _LISTS),
     ):
@@ -41,5 +41,5 @@ def lost_files(db: Connection, held: Held, files: Collection[str]) -> list[str]:
     lost = []
     for name, rows in held.items():
         db.register("held", rows)
-        lost += [file for (file,) in db.execute(schema.step(f"lost_{name}")).fetchall()]
+        lost += [file for (file,) in db.execute(definitions.step(f"lost_{name}")).fetchall()]
     return sorted(lost)

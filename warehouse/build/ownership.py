@@ -14,7 +14,7 @@ from pathlib import Path
 
 import duckdb
 
-from warehouse.build import schema
+from warehouse.build import definitions, schema
 from warehouse.build.live_file import quoted
 from warehouse.connection import Connection
 
@@ -52,12 +52,12 @@ class DbObject:
 
 
 def objects(db: Connection) -> list[DbObject]:
-    return [DbObject(*row) for row in db.execute(schema.step("list_objects")).fetchall()]
+    return [DbObject(*row) for row in db.execute(definitions.step("list_objects")).fetchall()]
 
 
 def signatures(db: Connection) -> Signatures:
     """Of the relations in `sql/`, as they are in a file where they have just been made."""
-    return {o.key: (o.mark, o.columns) for o in objects(db) if o.key in schema.relations()}
+    return {o.key: (o.mark, o.columns) for o in objects(db) if o.key in definitions.relations()}
 
 
 def record_ours(db: Connection) -> None:
@@ -98,7 +98,7 @@ def split(db: Connection) -> tuple[list[DbObject], list[DbObject]]:
 def clear_ours(db: Connection) -> None:
     """Leave only the analyst's objects, and none under a name that we are about to use."""
     ours, theirs = split(db)
-    in_the_way = [found for found in theirs if found.key in schema.relations()]
+    in_the_way = [found for found in theirs if found.key in definitions.relations()]
     with schema.transaction(db):
         _drop_indexes(db, {found.key for found in ours})
         for found in ours:

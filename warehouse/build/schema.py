@@ -1,69 +1,14 @@
-"""The relations in `sql/`: creating them in order, and remaking those that are derived."""
+"""Creating our relations in a database, filling them, and remaking those that are derived."""
 
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from functools import cache
-from graphlib import TopologicalSorter
-from pathlib import Path
 from typing import Any
 
 import duckdb
 
 from warehouse.build import dictionary
+from warehouse.build.definitions import Relation, relations
 from warehouse.connection import Connection, literal, scalar
-
-SQL = Path(__file__).parents[2] / "sql"
-_CREATE = re.compile(r"create or replace (table|view|macro) (\w+\.\w+)( as\b)?")
-
-
-@dataclass(frozen=True)
-class Relation:
-    name: str
-    """With its schema."""
-    kind: str
-    sql: str
-    is_derived: bool
-    """A table that stores the result of a query."""
-
-    @property
-    def short_name(self) -> str:
-        return self.name.partition(".")[2]
-
-    @property
-    def is_public(self) -> bool:
-        return self.name.startswith("main.")
-
-    @property
-    def inputs(self) -> set[str]:
-        return set(re.findall(r"\b(?:main|internal)\.\w+", self.sql)) - {self.name}
-
-
-@cache
-def relations() -> dict[str, Relation]:
-    """Each one after all that it reads."""
-    found = {}
-    for path in sorted(SQL.glob("*/*.sql")):
-        sql = path.read_text(encoding="utf-8")
-        if path.parent.name == "steps" or not (head := _CREATE.search(sql)):
-            continue
-        kind, name = head[1], head[2]
-        kind = "macro table" if kind == "macro" and ") as table" in sql else kind
-        found[name] = Relation(name, kind, sql, kind == "table" and bool(head[3]))
-    order = TopologicalSorter({name: sorted(found[name].inputs) for name in found})
-    return {name: found[name] for name in order.static_order()}
-
-
-def public_tables_and_views() -> list[str]:
-    wanted = (r for r in relations().values() if r.is_public and r.kind in ("table", "view"))
-    return sorted(relation.short_name for relation in wanted)
-
-
-@cache
-def step(name: str) -> str:
-    """The statements in `sql/steps` under this name."""
-    return (SQL / "steps" / f"{name}.sql").read_text(encoding="utf-8")
 
 
 @contextmanager
@@ -87,15 +32,15 @@ def create_all(db: Connection) -> None:
             _create(db, relation)
 
 
-def create_with_inputs(db: Connection, name: str, given: set[str]) -> None:
+def create_as_views(db: Connection, name: str, given: set[str]) -> None:
     """One relation and all that it reads, but for the `given` ones, which are there already."""
     needed = {name}
     for relation in reversed(relations().values()):
         if relation.name in needed - given:
             needed |= relation.inputs
-    for relation in relations().values():
-        if relation.name in needed - given:
-            db.execute(relation.sql)
+    for r in relations().values():
+        if r.name in needed - given:
+            db.execute(f"create view {r.name} as {r.query}" if r.query else r.sql)
 
 
 def refresh(db: Connection, changed: Iterable[str]) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from warehouse.build import schema
+from warehouse.build import definitions, schema
 from warehouse.build.publish import Draft
 from warehouse.connection import Connection
 from warehouse.forecasts import frozen
@@ -22,7 +22,7 @@ _EPOCH = date(1970, 1, 1)
 
 
 def match_history(db: Connection) -> pd.DataFrame:
-    return db.execute(schema.step("match_history")).df()
+    return db.execute(definitions.step("match_history")).df()
 
 
 def write_backtest(draft: Draft) -> None:
@@ -73,7 +73,7 @@ def freeze_coming(draft: Draft, today: date) -> None:
         rows, grids = _rows(due, expected[-len(due) :])
         made.append(rows.assign(grid=[grid.ravel() for grid in grids]))
     db.register("made", pd.concat(made).assign(made_on=today))
-    if len(changed := db.sql(schema.step("changed_forecasts")).to_arrow_table()):
+    if len(changed := db.sql(definitions.step("changed_forecasts")).to_arrow_table()):
         file = frozen.new_file(draft.home, today)
         frozen.insert(db, changed)
         if schema.get_state(db, "forecasts"):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from warehouse.build import schema
+from warehouse.build import definitions
 from warehouse.build.publish import Draft
 from warehouse.connection import Connection
 from warehouse.files import staged
@@ -47,4 +47,4 @@ def load_all(draft: Draft) -> bool:
 
 
 def insert(db: Connection, rows: pa.Table) -> None:
-    db.register("frozen", rows).execute(schema.step("load_frozen"))
+    db.register("frozen", rows).execute(definitions.step("load_frozen"))

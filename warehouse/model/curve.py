@@ -160,7 +160,10 @@ def curve_terms(shots: pd.DataFrame, inputs: tuple[str, ...], last_season: int) 
         terms += [odds, np.maximum(0, odds - _TINY_CHANCE)]
         terms += [(odds > _BIG_CHANCE) * slope for slope in (1.0, odds, far, head)]
     terms += [kind * shape for kind in (head, situations[0], *kinds[4:]) for shape in shapes]
-    if {"lead_before", "foot_share", "last_action"} <= {*inputs} and "understat_xg" not in inputs:
+    if "understat_xg" in inputs:
+        others = [*kinds[1:], *flags("last_action", "none"), number("is_assisted")]
+        terms += [(odds > _BIG_CHANCE) * other for other in others]
+    elif {"lead_before", "foot_share", "last_action"} <= {*inputs}:
         others = [*flags("last_action", *_MINOR_ACTIONS[:4]), number("is_assisted")]
         others += [number("foot_share", _USUAL_FOOT_SHARE), number("is_outside_foot", 0.5)]
         others += [number("lead_before").clip(-2, 2)]

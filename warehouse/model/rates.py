@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from warehouse.model import Floats, Ints
+from warehouse.pitch import BOX_DEPTH_M, BOX_HALF_WIDTH_M
 
 Grouping = Callable[[pd.DataFrame], Ints]
 
-_BOX_DEPTH_M, _BOX_HALF_WIDTH_M = 16.5, 20.16
 _CELL_M = 2
 
 
@@ -20,7 +20,7 @@ def all_alike(shots: pd.DataFrame) -> Ints:
 
 
 def box_and_head(shots: pd.DataFrame) -> Ints:
-    inside = (shots["goal_line_m"] <= _BOX_DEPTH_M) & (shots["centre_line_m"] <= _BOX_HALF_WIDTH_M)
+    inside = (shots["goal_line_m"] <= BOX_DEPTH_M) & (shots["centre_line_m"] <= BOX_HALF_WIDTH_M)
     return np.asarray(2 * inside + (shots["body_part"] == "head"), np.int64)
 
 

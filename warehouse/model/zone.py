@@ -8,15 +8,15 @@ import numpy as np
 import pandas as pd
 
 from warehouse.model import Floats
+from warehouse.pitch import BOX_HALF_WIDTH_M, GOAL_WIDTH_M
 
-FAR_M, WIDE_M = 40, 20.16
-GOAL_WIDTH_M = 7.32
+FAR_M = 40
 
 
 def share_inside(shots: pd.DataFrame) -> Floats:
     """How much of the line from the goal's centre to each shot is in the zone. 1 for most."""
     distance, offset = (shots[name].to_numpy(float) for name in ("distance_m", "centre_line_m"))
-    return np.asarray(1 / np.maximum(1, np.maximum(distance / FAR_M, offset / WIDE_M)))
+    return np.asarray(1 / np.maximum(1, np.maximum(distance / FAR_M, offset / BOX_HALF_WIDTH_M)))
 
 
 def onto_edge(shots: pd.DataFrame, share: Floats) -> pd.DataFrame:

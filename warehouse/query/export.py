@@ -7,7 +7,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from warehouse.build import ownership, schema
+from warehouse.build import definitions, ownership
 from warehouse.connection import Connection, literal
 from warehouse.errors import WarehouseError
 from warehouse.files import checksum, staged, write_text
@@ -19,7 +19,7 @@ _RECORD = ".shotbase-export.json"
 
 def export(db: Connection, folder: Path, form: str) -> list[Path]:
     """One connection reads one publish, so the files agree with each other."""
-    files = {name: folder / f"{name}.{form}" for name in schema.public_tables_and_views()}
+    files = {name: folder / f"{name}.{form}" for name in definitions.public_tables_and_views()}
     record = _read_record(folder)
     if _is_of_format_1(folder, form):
         record = {f.name: [checksum(f)] for f in _files_of_format_1(folder, form)} | record

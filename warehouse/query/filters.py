@@ -14,12 +14,18 @@ import duckdb
 from warehouse.connection import Connection, literal
 from warehouse.errors import WarehouseError
 
+_EXPLAIN = r"(?i)^\s*explain\b(\s+analy[sz]e\b|\s*\(\s*(format|analy[sz]e)[\w\s,']*\))?"
+_READING_PRAGMA = (
+    r"(?i)\s*pragma\s+(table_info|storage_info|show\w*|database_(list|size)|version|functions"
+    r"|collations|platform)\b"
+)
+
 
 def run_readonly(db: Connection, query: str) -> Connection:
     """A read-only connection could still COPY over the file, so statements are limited too."""
     db.execute("set enable_external_access = false; set lock_configuration = true")
     try:
-        statements = db.extract_statements(re.sub(r"(?i)^\s*explain(\s+analy[sz]e)?\b", "", query))
+        statements = db.extract_statements(re.sub(_EXPLAIN, "", query))
         if not statements or not all(_only_reads(db, statement) for statement in statements):
             raise WarehouseError(
                 "`shotbase sql` takes a query that only reads. To make tables of your own, "
@@ -31,6 +37,8 @@ def run_readonly(db: Connection, query: str) -> Connection:
 
 
 def _only_reads(db: Connection, statement: duckdb.Statement) -> bool:
+    if statement.type.name == "PRAGMA":
+        return bool(re.match(_READING_PRAGMA, statement.query))
     if statement.type.name != "MULTI":
         return statement.type.name == "SELECT"
     # Any statement with a PIVOT in it is of this type. Only a query is also valid as a subquery.

@@ -9,19 +9,20 @@ from matplotlib.figure import Figure
 from mplsoccer import VerticalPitch
 from scipy.stats import beta
 
+from warehouse.pitch import LENGTH_M, WIDTH_M
 from warehouse.report import style
 from warehouse.report.style import ReportData, as_percent, panels
 from warehouse.xg.what_if import Precedents
 
-_LENGTH_M, _WIDTH_M, _DEPTH_M, _CELL_M = 105, 68, 38, 2
+_DEPTH_M, _CELL_M = 38, 2
 _FEWEST_SHOTS = 30
 
 
 def _goal_end(panel: Any, title: str) -> None:
     """The attack goes up the page, so the attacker's left is the reader's."""
     pitch = VerticalPitch(
-        pitch_type="custom", pitch_length=_LENGTH_M, pitch_width=_WIDTH_M, half=True,
-        pad_bottom=_DEPTH_M - _LENGTH_M / 2, pad_left=1, pad_right=1, pad_top=3,
+        pitch_type="custom", pitch_length=LENGTH_M, pitch_width=WIDTH_M, half=True,
+        pad_bottom=_DEPTH_M - LENGTH_M / 2, pad_left=1, pad_right=1, pad_top=3,
         line_color="#555b63", linewidth=0.9, line_zorder=3, goal_type="box",
     )  # fmt: skip
     pitch.draw(ax=panel)
@@ -32,11 +33,11 @@ def heat_maps(data: ReportData) -> Figure:
     """Squares are 2 m. A scoring rate is shown only where a square has 30 shots or more, and is
     grey where it has fewer. Penalties are left out."""
     shots = data.frame(f"""
-        select x * {_LENGTH_M} as along, y * {_WIDTH_M} as across, is_goal
+        select x * {LENGTH_M} as along, y * {WIDTH_M} as across, is_goal
         from shot_details where not is_penalty
     """)
-    along = np.arange(_LENGTH_M - _DEPTH_M, _LENGTH_M + 1, _CELL_M)
-    across = np.arange(0, _WIDTH_M + 1, _CELL_M)
+    along = np.arange(LENGTH_M - _DEPTH_M, LENGTH_M + 1, _CELL_M)
+    across = np.arange(0, WIDTH_M + 1, _CELL_M)
     taken, scored = (
         np.histogram2d(part["along"], part["across"], (along, across))[0]
         for part in (shots, shots[shots["is_goal"]])
@@ -64,8 +65,8 @@ def xg_surface(data: ReportData) -> Figure:
     """The saved model's value for an open-play shot with the stronger foot after a pass, and for
     a header from a cross, with the score level. It is blank where there are few such shots. Wide
     of the box, and beyond 40 m, it falls away from the value at that zone's edge."""
-    along = np.arange(_LENGTH_M - _DEPTH_M + 0.25, _LENGTH_M, 0.5)
-    across = np.arange(0.25, _WIDTH_M, 0.5)
+    along = np.arange(LENGTH_M - _DEPTH_M + 0.25, LENGTH_M, 0.5)
+    across = np.arange(0.25, WIDTH_M, 0.5)
     precedents = Precedents(data.db)
     figure, axes = panels("xG over the pitch", 2, 4.6)
     kinds = {
@@ -74,7 +75,7 @@ def xg_surface(data: ReportData) -> Figure:
     }
     for panel, (title, (body_part, action)) in zip(axes, kinds.items(), strict=True):
         kind = {"situation": "open_play", "body_part": body_part, "last_action": action}
-        places = [{"x": x / _LENGTH_M, "y": y / _WIDTH_M} for x in along for y in across]
+        places = [{"x": x / LENGTH_M, "y": y / WIDTH_M} for x in along for y in across]
         scored = data.what_if.score([kind | {"is_assisted": True} | p for p in places], None)
         xg = scored["xg"].where(np.array(precedents.near(scored)) >= _FEWEST_SHOTS)
         _goal_end(panel, title)

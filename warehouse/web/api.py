@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Path, Query
 
 from warehouse.connection import records, scalar
-from warehouse.query import filters as queries
+from warehouse.query.filters import Filter, coming_forecasts
 from warehouse.web.calculator import GRID_GOALS, Shots
 from warehouse.web.shooting import SHOTS, Chosen, Json, one_row, shooting
 from warehouse.web.site import Db, OurSite
@@ -58,7 +58,7 @@ def league_season(db: Db, site: OurSite, league: str, season: Id) -> Json:
     seasons = scalar(db, "select list(distinct season) from matches where league = ?", league)
     if season not in (seasons or ()):
         raise HTTPException(404, f"The warehouse has no season {season} of {league!r}.")
-    coming = queries.coming_forecasts(db, queries.Filter(league, season), site.today)
+    coming = coming_forecasts(db, Filter(league, season), site.today)
     return {
         "league": league,
         "season": season,

@@ -8,6 +8,7 @@ from itertools import accumulate
 from typing import Any
 
 from warehouse.names import in_words, shown_minute
+from warehouse.pitch import LENGTH_M, WIDTH_M
 
 WIDTH, HEIGHT = 480, 230
 Point = tuple[float, float]
@@ -23,9 +24,12 @@ def shot_dots(shots: list[dict[str, Any]], half: bool) -> Iterator[tuple[Any, ..
     for shot in sorted(shots, key=lambda shot: shot["is_goal"]):
         x, y, side = shot["x"], shot["y"], shot["side"]
         if half:
-            across, down, side = 68 * (1 - y), min(105 * (1 - x), 52.5), "home"
+            across, down, side = WIDTH_M * (1 - y), LENGTH_M * min(1 - x, 0.5), "home"
         else:
-            across, down = (105 * x, 68 * (1 - y)) if side == "home" else (105 * (1 - x), 68 * y)
+            across, down = (
+                LENGTH_M * (x if side == "home" else 1 - x),
+                WIDTH_M * (1 - y if side == "home" else y),
+            )
         radius = scale * (0.35 + 1.15 * (shot["xg"] or shot["understat_xg"]) ** 0.5)
         link = f"/matches/{shot['match_id']}" if half else f"/players/{shot['player_id']}"
         yield (

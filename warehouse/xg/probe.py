@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import duckdb
 import pandas as pd
 
-from warehouse.build import schema
+from warehouse.build import definitions, schema
 
 if TYPE_CHECKING:
     from warehouse.model.production import FoldModels
@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 @cache
 def _features() -> pd.DataFrame:
     with duckdb.connect() as db:
-        db.execute("create schema internal").execute(schema.step("probe_shots"))
-        schema.create_with_inputs(db, "main.shot_features", given={"main.shots", "main.matches"})
+        db.execute("create schema internal").execute(definitions.step("probe_shots"))
+        schema.create_as_views(db, "main.shot_features", given={"main.shots", "main.matches"})
         return db.execute(
             "select f.*, understat_xg from shot_features as f join shots using (shot_id) "
             "order by shot_id"

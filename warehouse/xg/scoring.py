@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from warehouse.build import schema
+from warehouse.build import definitions, schema
 from warehouse.build.load import SCORE_TABLES
 from warehouse.connection import Connection, literal, scalar
 from warehouse.files import staged
@@ -33,7 +33,7 @@ _ATTEMPTS = f"""
 def score(db: Connection, store: ModelStore, card: Card) -> None:
     db.execute(f"set variable model_id = {literal(card.model_id)}")
     db.execute(f"set variable batch_size = {_BATCH_MATCHES}")
-    db.execute(_ATTEMPTS).execute(schema.step("matches_to_score"))
+    db.execute(_ATTEMPTS).execute(definitions.step("matches_to_score"))
     batches = scalar(db, "select count(distinct batch) from due")
     if not batches:
         return

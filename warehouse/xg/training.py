@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 import pandas as pd
 import pyarrow as pa
 
+from warehouse.build import definitions
 from warehouse.connection import Connection, scalar
 from warehouse.errors import TooFewShotsError
 from warehouse.model import inputs, splits
@@ -24,14 +25,6 @@ PRODUCTION_COLUMNS = ", ".join(
     ("shot_id", "match_id", "chain_id", "is_goal", "is_penalty", *inputs.BLEND)
 )
 _RELIABLE = "match_id in (select match_id from main.matches where is_reliable)"
-
-# A stray match from another league does not keep a season from counting.
-_FINISHED_SEASON = """
-    select max(season) from (
-        select season from main.matches join main.seasons using (league, season)
-        where is_reliable group by season having avg(is_finished::integer) >= 0.9
-    )
-"""
 
 
 def as_frame(db: Connection, attempts: str) -> pd.DataFrame:
@@ -52,7 +45,7 @@ def reliable_attempts(db: Connection, columns: str = PRODUCTION_COLUMNS) -> pd.D
 
 
 def finished_season(db: Connection) -> int | None:
-    season = scalar(db, _FINISHED_SEASON)
+    season = scalar(db, definitions.step("finished_season"))
     return None if season is None else int(season)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from warehouse.build import schema
+from warehouse.build import definitions, schema
 from warehouse.connection import Connection
 from warehouse.model import Floats
 from warehouse.model.trees import predict_each
@@ -39,16 +39,6 @@ USUAL_MINUTE = 45
 USUAL_FOOT_SHOTS = 80, 20
 """A shooter's earlier shots with the stronger foot and with the other."""
 
-_STAND_INS = """
-    create schema internal;
-    create view main.shots as
-    select * exclude (foot_shots), result = 'own_goal' as is_own_goal,
-        if(is_assisted, '', null) as assister
-    from given;
-    create view internal.foot_history as
-    select shot_id, foot_shots[1] as left_foot_shots, foot_shots[2] as right_foot_shots from given
-"""
-_FEATURES = ("shot_sequence", "shot_features")
 _CELL_M = 3
 
 
@@ -58,10 +48,10 @@ class WhatIf:
         self._model = store.load(card.model_id, "shotbase")
         self._lock = threading.Lock()
         self._db = duckdb.connect(config={"threads": 1})
-        self._db.register("given", GIVEN.empty_table()).execute(_STAND_INS)
-        for relation in schema.relations().values():
-            if relation.kind == "macro" or relation.short_name in _FEATURES:
-                self._db.execute(relation.sql.replace("replace table", "replace view"))
+        self._db.register("given", GIVEN.empty_table()).execute(definitions.step("given_shots"))
+        schema.create_as_views(
+            self._db, "main.shot_features", {"main.shots", "internal.foot_history"}
+        )
 
     def score(
         self, shots: list[dict[str, Any]], match: tuple[int, str, int] | None

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 import rdata
-from tests.etl.test_shot_tables import CLEAN
+from tests.etl.importers.test_shot_tables import CLEAN
 
 from etl.importers import files, rds, tables
 from etl.importers.found import RefusedError, UnrelatedError

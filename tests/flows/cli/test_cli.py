@@ -9,11 +9,10 @@ import pytest
 import typer
 
 from etl.simulation.league import SimulatedLeague
-from flows.cli.main import app
-from tests.helpers import ROOT, cli, contents, rows, shots_of, start, value
+from tests.helpers import APP, ROOT, cli, contents, rows, shots_of, start, value
 from warehouse.home import HomeFolder
 
-COMMANDS = typer.main.get_command(app).commands
+COMMANDS = typer.main.get_command(APP).commands
 
 
 @pytest.mark.parametrize("name", COMMANDS)
@@ -93,6 +92,8 @@ def test_the_three_formats_agree(modelled):
         "detach shotbase; attach '{file}' as w; drop table w.shots; select 1",
         "copy (pivot shots on side using count(*)) to '{file}' (use_tmp_file false)",
         "select nonsense",
+        "explain (analyze, format json) copy (select 1) to '{file}' (use_tmp_file false)",
+        "pragma import_database('/')",
     ],
 )
 def test_sql_cannot_change_the_warehouse(modelled, query):
@@ -109,6 +110,8 @@ def test_sql_cannot_change_the_warehouse(modelled, query):
         "describe shots",
         "explain from shots",
         "select now()",
+        "pragma table_info('shots')",
+        "explain (format json) from shots",
     ],
 )
 def test_sql_takes_any_reading_statement(modelled, query):
@@ -156,7 +159,7 @@ def test_status(modelled):
     "command", [["sql", "from teams"], ["scorelines", "--league", "EPL"], ["forecasts"]]
 )
 def test_reading_loads_nothing_heavy(modelled, command):
-    code = "import sys; from flows.cli.main import app; app(standalone_mode=False); print(*sys.modules)"
+    code = "import atexit, sys; from flows.cli.main import main; atexit.register(lambda: print(*sys.modules)); main()"
     loaded = subprocess.check_output(
         [sys.executable, "-c", code, *command, "--home", modelled.path], text=True
     )
@@ -212,3 +215,10 @@ def test_an_import_into_a_closed_pipe_publishes_and_says_so(home, tmp_path):
         assert "pipe was closed" in run.stderr.read()
     assert run.returncode == 1
     assert value(home, "select complete from coverage") == 12
+
+
+@pytest.mark.parametrize("form", ["csv", "json", "table", "parquet"])
+def test_the_shared_format_variable_breaks_no_command(modelled, tmp_path, form):
+    for command in (["status"], ["sql", "select 1"], ["export", tmp_path]):
+        assert cli(*command, home=modelled, env={"SHOTBASE_FORMAT": form}).stdout
+    cli("status", "--format", "csv", home=modelled, status=2)

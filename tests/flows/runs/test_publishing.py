@@ -9,7 +9,7 @@ import pytest
 
 from etl.archive.store import Archive
 from tests.helpers import cli, contents, rows, run_flow, value
-from warehouse.build import receipt, schema
+from warehouse.build import definitions, receipt
 from warehouse.connection import open_error
 from warehouse.errors import BusyError
 
@@ -87,8 +87,8 @@ def test_a_rebuild_gives_equal_contents(modelled_copy, damage):
 def test_a_broken_invariant_stops_the_publish(home, site, monkeypatch):
     run_flow("ingest", home, site)
     with monkeypatch.context() as patch:
-        step = schema.step
-        patch.setattr(schema, "step", lambda name: step(name) * (1 + (name == "load_shots")))
+        step = definitions.step
+        patch.setattr(definitions, "step", lambda name: step(name) * (1 + (name == "load_shots")))
         assert "check" in cli("ingest", *site.options(), home=home, status=1).stderr
     assert value(home, "select count(*) from coverage") == 1
 

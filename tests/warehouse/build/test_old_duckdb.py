@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from tests.helpers import ROOT, rows
-from warehouse.build import schema
+from warehouse.build import definitions
 
 OLD_DUCKDB = ROOT / ".venv/old-duckdb"
 CLIENT = """
@@ -28,7 +28,7 @@ MACROS = [
 @pytest.mark.skipif(not OLD_DUCKDB.is_dir(), reason="no DuckDB 1.4: see docs/development.md")
 @pytest.mark.parametrize("way", ["direct", "attached"])
 def test_duckdb_1_4_reads_every_column(modelled, way):
-    sources = [*schema.public_tables_and_views(), *MACROS]
+    sources = [*definitions.public_tables_and_views(), *MACROS]
     queries = [f"select count(columns(*)) from {source}" for source in sources]
     client = subprocess.run(
         [sys.executable, "-c", CLIENT, modelled.database, way, *queries],

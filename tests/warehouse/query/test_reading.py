@@ -8,7 +8,7 @@ import sqlalchemy
 
 import warehouse
 from tests.helpers import ROOT, cli, rows
-from warehouse.build import dictionary, schema
+from warehouse.build import definitions, dictionary, dictionary_page
 from warehouse.home import FORMAT, HomeFolder
 
 
@@ -42,7 +42,7 @@ def test_every_view_works_attached_under_another_name(modelled):
         db.execute(f"attach '{modelled.database}' as other (read_only)")
         empty = [
             n
-            for n in schema.public_tables_and_views()
+            for n in definitions.public_tables_and_views()
             if not db.execute(f"from other.{n} limit 1").fetchall()
         ]
         tags = db.execute(
@@ -67,15 +67,15 @@ def test_the_dictionary_describes_nothing_that_is_gone(modelled):
             modelled, "select column_name from duckdb_columns() where database_name = 'shotbase'"
         )
     }
-    assert set(dictionary._entries()["columns"]) <= used
-    assert set(dictionary._entries()["relations"]) == {
-        r.short_name for r in schema.relations().values() if r.is_public
+    assert set(dictionary.entries()["columns"]) <= used
+    assert set(dictionary.entries()["relations"]) == {
+        r.short_name for r in definitions.relations().values() if r.is_public
     }
 
 
 def test_each_stated_key_is_a_key(modelled):
-    for name in schema.public_tables_and_views():
-        if (key := dictionary._entries()["relations"][name]["key"]) != "none":
+    for name in definitions.public_tables_and_views():
+        if (key := dictionary.entries()["relations"][name]["key"]) != "none":
             assert not rows(
                 modelled, f"select {key} from {name} group by all having count(*) > 1"
             ), name
@@ -83,7 +83,7 @@ def test_each_stated_key_is_a_key(modelled):
 
 def test_the_dictionary_page_is_current(modelled):
     with warehouse.connect(modelled.path) as db:
-        page = dictionary.markdown(db)
+        page = dictionary_page.markdown(db)
     assert (ROOT / "docs/dictionary.md").read_text(encoding="utf-8") == page + "\n"
 
 
@@ -111,3 +111,21 @@ def test_a_newer_home_is_refused(tmp_path):
     (tmp_path / "home.json").write_text(json.dumps({"format": FORMAT + 1}))
     with pytest.raises(warehouse.WarehouseError, match="Upgrade Shotbase"):
         HomeFolder(tmp_path)
+
+
+@pytest.mark.filterwarnings("ignore:pandas only supports")
+def test_a_cursor_and_pandas_find_the_tables(modelled):
+    with warehouse.connect(modelled.path) as db:
+        assert db.cursor().execute("select count(*) from league_table('EPL', 2020)").fetchall() == [
+            (12,)
+        ]
+        assert len(pd.read_sql("select * from shots limit 3", db)) == 3
+
+
+def test_the_geometry_macros_work_attached(modelled):
+    with duckdb.connect() as db:
+        db.execute(f"attach '{modelled.database}' as w (read_only)")
+        (row,) = db.execute(
+            "select w.shot_distance_m(0.885, 0.5), w.main.shot_angle_rad(0.885, 0.5)"
+        ).fetchall()
+    assert row == pytest.approx((12.075, 0.58861), abs=1e-5)

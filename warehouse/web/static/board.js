@@ -2,8 +2,7 @@
 
 const board = document.querySelector("#board");
 const dots = document.querySelector("#dots");
-const LENGTH = 105;
-const WIDTH = 68;
+const { width: LENGTH, height: WIDTH } = document.querySelector(".grass").getBBox();
 const POSTS = [30.34, 37.66];
 
 // Home attack to the right, so their left is the top of the page. Away are turned half round.

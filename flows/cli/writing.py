@@ -1,4 +1,4 @@
-"""The commands that change the warehouse with no network."""
+"""The commands that change the warehouse."""
 
 import re
 import shlex
@@ -9,20 +9,16 @@ from typing import Annotated
 
 import typer
 
-from flows import defaults
 from flows.cli import params as p
 from flows.cli import reading
-from flows.cli.fetching import checked_options
 from flows.cli.output import print_rows
-from warehouse.errors import WarehouseError
-from warehouse.home import HOW_TO_FILL, HomeFolder
+from flows.cli.run_options import with_options
+from flows.hosting.launch import launch
+from flows.options import SPLIT, Options
+from warehouse.home import HomeFolder
 
-
-def _existing(path: Path | None) -> Path:
-    home = HomeFolder(path)
-    if not home.exists:
-        raise WarehouseError(f"There is no home in {home.path} yet. {HOW_TO_FILL}, or pass --home.")
-    return home.path
+_MODELLING = ("refit", "use")
+_FETCHING = [n for n in Options.model_fields if n not in ("home", "lock_wait", *_MODELLING)]
 
 
 def demo(
@@ -56,7 +52,9 @@ def demo(
         print(f"  {shlex.quote(command)} {arguments} --home {shlex.quote(str(own.path))}")
 
 
+@with_options("today")
 def import_files(
+    options: Options,
     paths: Annotated[
         list[Path], typer.Argument(help="Files or folders.", exists=True, metavar="PATH...")
     ],
@@ -68,9 +66,6 @@ def import_files(
     no_model: Annotated[
         bool, p.option("no-model", "Fit no model. One that is there still scores the shots.")
     ] = False,
-    home: p.HomePath = None,
-    today: p.Today = None,
-    lock_wait: p.LockWait = defaults.LOCK_WAIT_S,
 ) -> None:
     """Load files that you already have, then do what `model` does.
 
@@ -80,47 +75,63 @@ def import_files(
 
     Example: shotbase import ~/Downloads/understat
     """
-    options = checked_options(home=home, today=today, lock_wait=lock_wait)
     from etl.importers.intake import ImportOptions
     from flows.runs.importing import import_paths
 
-    import_paths(options, paths, ImportOptions(league, season, replace), with_model=not no_model)
+    how = ImportOptions(league, season, replace)
+    import_paths(options, paths, how, then=None if no_model else lambda: launch("model", options))
 
 
+@with_options()
 def imports(
+    options: Options,
     remove: Annotated[
         str | None,
         typer.Option(help="Withdraw this import. Its files are set aside.", metavar="ID"),
     ] = None,
-    form: p.OutputFormat = p.Format.TABLE,
-    home: p.HomePath = None,
-    lock_wait: p.LockWait = defaults.LOCK_WAIT_S,
+    form: p.OutputFormat = "table",
 ) -> None:
     """List what has been imported, or withdraw one import.
 
     Example: shotbase imports --remove 3
     """
+    home = HomeFolder(options.home).existing()
     if remove is not None:
         from flows.runs.importing import remove_import
 
-        return remove_import(checked_options(home=_existing(home), lock_wait=lock_wait), remove)
+        return remove_import(options, remove)
     from etl.archive.store import Archive
     from etl.archive.withdrawals import list_imports
 
     rows = [
         (i.import_id, i.imported_at.replace(microsecond=0), i.matches, i.lists, ", ".join(i.paths))
-        for i in list_imports(Archive(HomeFolder(_existing(home)).archive, is_read_only=True))
+        for i in list_imports(Archive(home.archive, is_read_only=True))
     ]
     return print_rows(["id", "imported_at", "matches", "lists", "files"], rows, form)
 
 
-def model(
-    refit: p.Refit = False,
-    use: p.Use = None,
-    home: p.HomePath = None,
-    today: p.Today = None,
-    lock_wait: p.LockWait = defaults.LOCK_WAIT_S,
-) -> None:
+@with_options(*_FETCHING, *_MODELLING)
+def run(options: Options) -> None:
+    """The nightly flow: ingest, then model.
+
+    Example: shotbase run --source mirror --leagues EPL,La_liga
+    """
+    HomeFolder(options.home).create()
+    launch("nightly", options)
+
+
+@with_options(*_FETCHING)
+def ingest(options: Options) -> None:
+    """Fetch what is missing or changed, and publish it.
+
+    Example: shotbase ingest --leagues EPL --seasons 2022/23
+    """
+    HomeFolder(options.home).create()
+    launch("ingest", options)
+
+
+@with_options(*_MODELLING, "today")
+def model(options: Options) -> None:
     """Fit xG if needed; write xG, scorelines and forecasts.
 
     It fits when there is no model, when the attempts have grown by 10%, or when another season
@@ -128,43 +139,61 @@ def model(
 
     Example: shotbase model --refit
     """
-    options = checked_options(refit=refit, use=use, home=home, today=today, lock_wait=lock_wait)
-    _existing(home)
-    from flows.hosting.launch import launch
-
+    HomeFolder(options.home).existing()
     launch("model", options)
 
 
-def rebuild(home: p.HomePath = None, lock_wait: p.LockWait = defaults.LOCK_WAIT_S) -> None:
+@with_options(*_FETCHING)
+def schedule(
+    options: Options,
+    cron: Annotated[str, p.option("cron", "When to run.")] = "0 4 * * *",
+    timezone: Annotated[str, p.option("timezone", "The zone of --cron.")] = "UTC",
+    ui_port: Annotated[
+        int, p.option("ui-port", "For the local Prefect server, if free.", min=0, max=65535)
+    ] = 4200,
+) -> None:
+    """Keep `run` on a Prefect schedule until stopped.
+
+    Uses your Prefect server or Cloud if one is set, and otherwise starts a local server.
+
+    Example: shotbase schedule --seasons 2014- --cron "30 5 * * *"
+    """
+    from flows.hosting.schedule import check_schedule, keep_scheduled
+
+    try:
+        check_schedule(cron, timezone)
+    except ValueError as error:
+        raise typer.BadParameter(str(error)) from None
+    keep_scheduled(options, cron, timezone, ui_port)
+
+
+@with_options()
+def rebuild(options: Options) -> None:
     """Remake the DuckDB file from the home, offline.
 
     Tables and views that you made in the file are kept.
 
     Example: shotbase rebuild
     """
-    from flows.runs.run import recorded
+    from flows.runs.publishing import rebuild_home
 
-    with recorded(checked_options(home=_existing(home), lock_wait=lock_wait), "rebuild") as run:
-        run.publish(afresh=True)
+    rebuild_home(options)
 
 
+@with_options()
 def evaluate(
+    options: Options,
     split: Annotated[
         str,
-        p.option(
-            "split",
-            "holdout (the newest finished season), folds, or a share of matches such as 20%.",
-        ),
+        p.option("split", "holdout (the newest finished season), folds, or a share such as 20%."),
     ] = "holdout",
-    home: p.HomePath = None,
-    lock_wait: p.LockWait = defaults.LOCK_WAIT_S,
 ) -> None:
     """Compare a ladder of xG models, and write the report.
 
     Example: shotbase evaluate --split 20%
     """
-    if not re.fullmatch(r"holdout|folds|([1-9]|[1-4][0-9]|50)%?", split):
+    if not re.fullmatch(SPLIT, split):
         raise typer.BadParameter(f"--split is holdout, folds, or 1% to 50%, not {split!r}")
     from flows.runs.evaluating import evaluate_home
 
-    print(evaluate_home(checked_options(home=_existing(home), lock_wait=lock_wait), split))
+    print(evaluate_home(options, split))
