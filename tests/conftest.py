@@ -54,12 +54,28 @@ def home(tmp_path):
     return HomeFolder(tmp_path / "analyst's [home]")
 
 
+def small_site():
+    """Four clubs, so twelve matches a season. The 2021 season is eight matches old."""
+    return FaultySite([SimulatedLeague("EPL", clubs=4)], range(2020, 2023), date(2022, 1, 1))
+
+
 @pytest.fixture
 def site(prefect_url):
-    """Four clubs, so twelve matches a season. The 2021 season is eight matches old."""
-    made = FaultySite([SimulatedLeague("EPL", clubs=4)], range(2020, 2023), date(2022, 1, 1))
-    with made.served() as made.url:
+    with (made := small_site()).served() as made.url:
         yield made
+
+
+@pytest.fixture(scope="session")
+def first_ingest(prefect_url, tmp_path_factory):
+    with (site := small_site()).served() as site.url:
+        run_flow("ingest", made := HomeFolder(tmp_path_factory.mktemp("ingested")), site)
+    return made
+
+
+@pytest.fixture
+def ingested(first_ingest, home):
+    """Fills `home` as an ingest of the 2020 season from `site` does."""
+    shutil.copytree(first_ingest.path, home.path)
 
 
 @pytest.fixture(scope="session")
@@ -85,5 +101,6 @@ def modelled_copy(modelled, home):
 
 
 def pytest_itemcollected(item):
-    if item.path.parent.name in ("real", "hosting") or item.path.name == "test_packaging.py":
+    slow_files = ("test_packaging.py", "test_browser.py")
+    if item.path.parent.name in ("real", "hosting") or item.path.name in slow_files:
         item.add_marker("slow")

@@ -17,7 +17,7 @@ from etl.files import write_atomically
 from etl.importers.intake import ImportOptions, Intake
 from etl.importers.undoing import undo
 from etl.simulation.league import SimulatedLeague
-from tests.helpers import ROOT, cli, contents, load, rows, run_flow, shots_of, value
+from tests.helpers import ROOT, cli, contents, load, rows, shots_of, value
 from warehouse.home import HomeFolder
 from warehouse.progress import silent
 
@@ -48,8 +48,8 @@ def test_one_file_may_hold_several_leagues_and_a_wrong_option_is_refused(home, s
     assert rows(home, LEAGUES) == [("Bundesliga", 2020, 12), ("Serie_A", 2021, 12)]
 
 
+@pytest.mark.usefixtures("ingested")
 def test_a_list_cannot_displace_another_leagues_or_seasons(home, site, save):
-    run_flow("ingest", home, site)
     file = save("list.json", LEAGUE.listing(2020, date(2022, 1, 1)))
     assert (
         "fixture list that is held" in load(home, file, "--league", "Bundesliga", status=1).stderr

@@ -56,8 +56,8 @@ OUTAGES = {
 
 
 @pytest.mark.parametrize("diagnosis", OUTAGES)
+@pytest.mark.usefixtures("ingested")
 def test_an_outage_is_named_and_changes_only_the_record_of_runs(home, site, diagnosis):
-    run_flow("ingest", home, site)
     before, site.fault = contents(home), OUTAGES[diagnosis]
     site.asked.clear()
     with pytest.raises(OutageError, match=diagnosis):
@@ -92,8 +92,8 @@ def test_bad_matches_do_not_stop_the_rest_and_are_picked_up_later(home, site, ki
     assert site.take_match_requests() == bad
 
 
+@pytest.mark.usefixtures("ingested")
 def test_an_empty_match_never_replaces_a_full_one(home, site):
-    run_flow("ingest", home, site)
     match_id, before = site.match_ids(2020)[0], contents(home, "shots")
     revise = revised(site, match_id)
     site.fault = lambda path, payload: (
@@ -104,8 +104,8 @@ def test_an_empty_match_never_replaces_a_full_one(home, site):
     assert contents(home, "shots") == before
 
 
+@pytest.mark.usefixtures("ingested")
 def test_a_list_cut_short_never_replaces_a_full_one(home, site):
-    run_flow("ingest", home, site)
     before = contents(home)
     site.fault = on("League", lambda payload: payload | {"dates": payload["dates"][:1]})
     with pytest.raises(RunError, match="where we hold 12"):
@@ -197,8 +197,8 @@ def test_one_odd_field_costs_only_itself_and_is_flagged(home, site, word):
         assert word in value(home, f"select data_note from matches where match_id = {match_id}")
 
 
+@pytest.mark.usefixtures("ingested")
 def test_a_broken_fixture_is_left_out_of_its_list_and_keeps_its_shots(home, site):
-    run_flow("ingest", home, site)
     site.fault = on(
         "League", lambda p: p | {"dates": [p["dates"][0] | {"h": None}, *p["dates"][1:]]}
     )

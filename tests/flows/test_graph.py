@@ -63,10 +63,15 @@ def test_a_night_inside_a_users_flow_shows_each_step_and_what_failed(home, site,
     assert tasks(prefect_url, night, 3) == ["load", "check", "publish"]
     assert tasks(prefect_url, model, 3) == ["choose or fit xG", "score", "forecast"]
     own = {"flow_run_id": {"any_": [night["id"]]}}
-    assert "incomplete" in str(prefect_search(prefect_url, "artifacts", artifacts=own | {"key": {"any_": ["shotbase-run"]}}))
+    assert "incomplete" in str(
+        prefect_search(
+            prefect_url, "artifacts", artifacts=own | {"key": {"any_": ["shotbase-run"]}}
+        )
+    )
     wait_for(lambda: "Published" in str(prefect_search(prefect_url, "logs", logs=own)), 30)
 
 
+@pytest.mark.slow
 def test_import_rebuild_and_evaluate_are_flows(home, save, prefect_url):
     options = Options(home=home.path)
     import_files(

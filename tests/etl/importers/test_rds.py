@@ -7,11 +7,11 @@ from pathlib import Path
 import pandas as pd
 import pytest
 import rdata
-from tests.etl.importers.test_shot_tables import CLEAN
 
 from etl.importers import files, rds, tables
 from etl.importers.found import RefusedError, UnrelatedError
 from etl.importers.reader import read_file
+from tests.etl.importers.test_shot_tables import CLEAN
 
 FOLDER = Path(__file__).with_name("rds")
 FLAT = ["plain_2", "gzip_3", "bzip2_3", "factors_xz_3"]

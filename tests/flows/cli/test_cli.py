@@ -173,6 +173,7 @@ def test_a_closed_pipe_is_no_error(modelled):
         assert (reader.stderr.read(), reader.wait()) == ("", 0)
 
 
+@pytest.mark.slow
 def test_the_demo_works_and_never_mixes_with_real_data(
     tmp_path, modelled, prefect_url, monkeypatch
 ):

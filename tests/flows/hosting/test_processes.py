@@ -3,13 +3,14 @@
 import signal
 
 import psutil
+import pytest
 
 from flows.hosting.local_server import secret
 from tests.helpers import all_gone, cli, contents, prefect_search, rows, run_flow, start
 
 
+@pytest.mark.usefixtures("ingested")
 def test_stopped_runs_lose_nothing_and_leave_nothing_running(home, site):
-    run_flow("ingest", home, site)
     before = contents(home)
     site.asked.clear()
     due = site.match_ids(2021)[:8]

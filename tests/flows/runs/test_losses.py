@@ -31,10 +31,10 @@ def zero(file):
 
 @pytest.mark.parametrize("folder", ["matches", "leagues"])
 @pytest.mark.parametrize("cure", ["restore", "fetch", "rebuild"])
+@pytest.mark.usefixtures("ingested")
 def test_a_missing_archive_file_stops_publishing_until_it_is_cured(
     home, site, tmp_path, folder, cure
 ):
-    run_flow("ingest", home, site)
     before, file = contents(home, *DATA), next(home.archive.glob(f"{folder}/*/*.gz"))
     moved = file.rename(tmp_path / "moved")
     for _ in range(2):
@@ -52,8 +52,8 @@ def test_a_missing_archive_file_stops_publishing_until_it_is_cured(
 
 @pytest.mark.parametrize("damage", [zero, lambda file: file.write_bytes(file.read_bytes()[:-30])])
 @pytest.mark.parametrize("folder", ["matches", "leagues"])
+@pytest.mark.usefixtures("ingested")
 def test_a_damaged_archive_file_is_named_and_fetched_again(home, site, folder, damage):
-    run_flow("ingest", home, site)
     before, file = contents(home, *DATA), sorted(home.archive.glob(f"{folder}/*/*.gz"))[-1]
     damage(file)
     said = cli("rebuild", home=home, status=1).stderr

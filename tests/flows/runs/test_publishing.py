@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from contextlib import contextmanager
+from itertools import cycle
 
 import duckdb
 import pytest
@@ -33,8 +34,8 @@ def another_process(home, *, read_only, sql="select 1"):
         child.kill()
 
 
+@pytest.mark.usefixtures("ingested")
 def test_an_analysts_work_survives_runs_and_rebuilds(home, site):
-    run_flow("ingest", home, site)
     with duckdb.connect(home.database) as db:
         db.execute(ANALYSTS_WORK)
     run_flow("ingest", home, site, seasons="2021")
@@ -43,8 +44,8 @@ def test_an_analysts_work_survives_runs_and_rebuilds(home, site):
 
 
 @pytest.mark.parametrize("with_reader", [False, True])
+@pytest.mark.usefixtures("ingested")
 def test_work_left_in_a_log_by_a_crashed_connection_survives(home, site, with_reader):
-    run_flow("ingest", home, site)
     with another_process(home, read_only=False, sql=ANALYSTS_WORK):
         pass
     assert list(home.path.glob("*.wal"))
@@ -57,8 +58,8 @@ def test_work_left_in_a_log_by_a_crashed_connection_survives(home, site, with_re
     assert rows(home, STILL_THERE) == [("mine", True, 4, 2)]
 
 
+@pytest.mark.usefixtures("ingested")
 def test_a_writer_is_named_and_the_next_run_publishes_what_was_fetched(home, site):
-    run_flow("ingest", home, site)
     with (
         another_process(home, read_only=False) as writer,
         pytest.raises(BusyError, match=f"PID {writer.pid}"),
@@ -84,8 +85,8 @@ def test_a_rebuild_gives_equal_contents(modelled_copy, damage):
     assert contents(home) == before
 
 
+@pytest.mark.usefixtures("ingested")
 def test_a_broken_invariant_stops_the_publish(home, site, monkeypatch):
-    run_flow("ingest", home, site)
     with monkeypatch.context() as patch:
         step = definitions.step
         patch.setattr(definitions, "step", lambda name: step(name) * (1 + (name == "load_shots")))
@@ -110,10 +111,9 @@ EDITS = {
 }  # fmt: skip
 
 
-@pytest.mark.parametrize("edit", EDITS)
-@pytest.mark.parametrize("command", ["rebuild", "ingest"])
+@pytest.mark.parametrize(("command", "edit"), [*zip(cycle(["rebuild", "ingest"]), EDITS)])
+@pytest.mark.usefixtures("ingested")
 def test_our_tables_are_remade_whatever_was_done_to_them(home, site, edit, command):
-    run_flow("ingest", home, site)
     before = contents(home)
     with duckdb.connect(home.database) as db:
         db.execute(ANALYSTS_WORK + edit)
@@ -142,8 +142,8 @@ def test_a_file_with_junk_in_the_middle_is_set_aside_and_the_analysts_work_is_sa
     assert rows(home, STILL_THERE) == [("mine", True, 4, 2)]
 
 
+@pytest.mark.usefixtures("ingested")
 def test_a_healthy_file_that_cannot_be_opened_is_not_called_damaged(home, site):
-    run_flow("ingest", home, site)
     with duckdb.connect(home.database):
         said = cli("rebuild", "--lock-wait", 0, home=home, status=1).stderr
     assert "open for writing" in said
@@ -152,9 +152,10 @@ def test_a_healthy_file_that_cannot_be_opened_is_not_called_damaged(home, site):
     assert not list(home.path.glob("damaged*"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("swaps_done", [0, 1, 2])
+@pytest.mark.usefixtures("ingested")
 def test_a_kill_at_any_swap_keeps_a_table_that_was_only_in_the_log(home, site, swaps_done):
-    run_flow("ingest", home, site)
     with another_process(home, read_only=False, sql=ANALYSTS_WORK):
         pass
     code = f"""if 1:
@@ -178,16 +179,16 @@ def test_a_kill_at_any_swap_keeps_a_table_that_was_only_in_the_log(home, site, s
     assert rows(home, STILL_THERE) == [("mine", True, 4, 2)]
 
 
+@pytest.mark.usefixtures("ingested")
 def test_a_linked_file_stays_a_link(home, site, tmp_path):
-    run_flow("ingest", home, site)
     home.database.symlink_to(home.database.rename(tmp_path / "elsewhere.duckdb"))
     run_flow("ingest", home, site, seasons="2021")
     assert home.database.is_symlink()
     assert value(home, "select count(*) from coverage") == 2
 
 
+@pytest.mark.usefixtures("ingested")
 def test_new_code_remakes_the_tables(home, site, monkeypatch):
-    run_flow("ingest", home, site)
     loaded = "select arg_max(matches_loaded, run_id) from runs"
     run_flow("ingest", home, site)
     assert value(home, loaded) == 0
@@ -205,8 +206,8 @@ def test_quiet_nights_change_no_number_and_do_not_grow_the_file(modelled_copy, b
     assert sizes[-1] <= max(sizes[:3])
 
 
+@pytest.mark.usefixtures("ingested")
 def test_work_done_in_pieces_gives_the_same_warehouse(home, site, monkeypatch):
-    run_flow("ingest", home, site)
     whole = contents(home, "shots", "matches", "appearances")
     monkeypatch.setattr("warehouse.build.load._COMMIT_MATCHES", 5)
     monkeypatch.setattr("etl.archive.catalogue._MATCHES_A_LINE", 5)

@@ -65,6 +65,7 @@ def test_a_folder_with_only_the_demo_can_become_a_home(home, site):
     assert HomeFolder(home.path).exists
 
 
+@pytest.mark.slow
 def test_other_files_inside_a_home_are_left_alone(modelled_copy, big_site):
     names = [
         "notes.part",
