@@ -10,8 +10,9 @@ import numpy as np
 import pandas as pd
 
 from warehouse import connect
-from warehouse.forecasts.fixtures import match_history
+from warehouse.forecasts.history import match_history
 from warehouse.model import ratings
+from warehouse.model.score_grids import score_grids, summarise
 
 FIRST_JUDGED, LAST_SEEN = 2015, 2018
 STEPS = {
@@ -46,8 +47,8 @@ def judge(history: pd.DataFrame, settings: ratings.Settings) -> tuple[float, flo
     )
     judged = ((history["season"] >= FIRST_JUDGED) & history["home_goals"].notna()).to_numpy()
     home, away = (history[name][judged].to_numpy(int) for name in ("home_goals", "away_goals"))
-    grids = ratings.score_grids(expected[judged], settings)
-    chances = ratings.summarise(expected[judged], grids)
+    grids = score_grids(expected[judged], settings.low_score_rho)
+    chances = summarise(expected[judged], grids)
     errors = (chances["home_win_prob"] - (home > away)) ** 2 + (
         chances["away_win_prob"] - (home < away)
     ) ** 2

@@ -73,7 +73,7 @@ class HomeFolder:
     @property
     def has_results(self) -> bool:
         """The model flow has run here, so every publish keeps xG and forecasts up to date."""
-        return any(self.models.glob("*")) or any(self.forecasts.glob("*.parquet"))
+        return any(self.models.glob("*")) or any(self.forecasts.rglob("*.parquet"))
 
     def today(self, given: date | None = None) -> date:
         """The day that a run acts on. In a simulated home it stands still."""

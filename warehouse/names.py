@@ -1,6 +1,7 @@
 """Leagues, seasons and categories as a reader would write them."""
 
 from functools import cache
+from itertools import accumulate
 
 _LEAGUES = {"EPL": "Premier League", "La_liga": "La Liga", "Demo": "Demo League"}
 _WORDS = {
@@ -30,3 +31,25 @@ def in_words(category: str) -> str:
 def shown_minute(stored: int) -> int:
     """The source counts from 0, and match reports from 1."""
     return stored + 1
+
+
+def race_minutes(stored: list[int]) -> list[int]:
+    """For a chart's axis. First-half stoppage time overlaps the second half, and is moved back."""
+    return list(accumulate(map(shown_minute, reversed(stored)), min))[::-1]
+
+
+def percentages(*chances: float) -> list[int]:
+    """Whole numbers that add up to 100. The largest remainders are rounded up."""
+    whole = [int(100 * chance) for chance in chances]
+    by_remainder = sorted(range(len(whole)), key=lambda place: whole[place] - 100 * chances[place])
+    return [
+        number + (place in by_remainder[: 100 - sum(whole)]) for place, number in enumerate(whole)
+    ]
+
+
+def span_name(first: int, last: int) -> str:
+    return " to ".join(map(season_name, dict.fromkeys((first, last))))
+
+
+def counted(number: int, noun: str, plural: str = "s") -> str:
+    return f"{number:,} {noun}{plural * int(number != 1)}"

@@ -2,8 +2,8 @@
 (1), and its y from the attacker's right (0) to left (1)."""
 
 LENGTH_M, WIDTH_M = 105, 68
-GOAL_WIDTH_M = 7.32
+GOAL_WIDTH_M, GOAL_AREA_M = 7.32, 5.5
 BOX_DEPTH_M, BOX_HALF_WIDTH_M = 16.5, 20.16
 
-FOR_SQL = {"length_m": LENGTH_M, "width_m": WIDTH_M, "goal_width_m": GOAL_WIDTH_M}
+FOR_SQL = {name.lower(): size for name, size in dict(vars()).items() if name.endswith("_M")}
 """What $length_m and the like stand for in `sql/`."""

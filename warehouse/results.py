@@ -9,7 +9,7 @@ from warehouse.build.load import SCORE_TABLES
 from warehouse.build.publish import Draft
 from warehouse.connection import scalar
 from warehouse.errors import TooFewShotsError
-from warehouse.forecasts import fixtures
+from warehouse.forecasts import fixtures, seasons
 from warehouse.progress import Tracker
 from warehouse.xg import scoring, selection
 from warehouse.xg.store import ModelStore, Selection, Spans
@@ -76,6 +76,11 @@ class Results:
 
     def forecast(self) -> dict[str, object]:
         fixtures.write_backtest(self._draft)
-        if self._request:
-            fixtures.freeze_coming(self._draft, self._request.today)
+        today = self._request.today if self._request else None
+        if today and today > date.today():
+            log.warning("No forecast is frozen for %s, because that day has not come yet.", today)
+            today = None
+        if today:
+            fixtures.freeze_coming(self._draft, today)
+        seasons.write_seasons(self._draft, today)
         return {"forecasts": scalar(self._db, "select count(*) from main.forecasts")}

@@ -79,7 +79,10 @@ def _needed_columns(table: Table, needs_season: bool = False) -> ShotColumns:
             if has_ids
             else "the table lacks the ids that tie each shot to its match and player"
         )
-    raise RefusedError(f"{lack}. `shotbase run --source mirror` downloads the shots whole")
+    raise RefusedError(
+        f"{lack}. `shotbase score` gives these rows xG as they are, and "
+        "`shotbase run --source mirror` fills a warehouse"
+    )
 
 
 def _seasons(columns: ShotColumns, dates: pa.Array, given: int | None) -> pa.Array:

@@ -18,6 +18,8 @@ class LeagueRules:
     clubs: int
     stopped_after: int | None
     """The matches that were played, in a season that was never completed."""
+    relegated: int
+    """The places that go down with no play-off."""
     ranked_by: str
     """Criteria in order, with spaces between. sql/core/tie_breaks.sql lists them."""
 

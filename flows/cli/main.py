@@ -14,18 +14,13 @@ import typer
 from flows.runs import console
 from flows.runs.failures import explain, is_interruption
 
-_READING = ("status", "sql", "scorelines", "forecasts", "export", "web")
-_WRITING = (
-    "demo",
-    "run",
-    "ingest",
-    "import_files",
-    "imports",
-    "model",
-    "schedule",
-    "rebuild",
-    "evaluate",
-)
+_COMMANDS = {
+    **dict.fromkeys(("demo", "run", "ingest", "import", "imports", "model"), "writing"),
+    **dict.fromkeys(("schedule", "rebuild", "evaluate"), "writing"),
+    **dict.fromkeys(("status", "sql", "scorelines", "forecasts", "export", "web"), "reading"),
+    **dict.fromkeys(("score", "predict", "season", "plot"), "asking"),
+}
+"""Each with its module."""
 
 
 def _explained(command: Callable[..., None]) -> Callable[..., None]:
@@ -37,7 +32,10 @@ def _explained(command: Callable[..., None]) -> Callable[..., None]:
         except BaseException as error:
             if isinstance(error, BrokenPipeError):
                 os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-                if command.__name__ in _READING or arguments.get("remove", "") is None:
+                if (
+                    not command.__module__.endswith("writing")
+                    or arguments.get("remove", "") is None
+                ):
                     return  # the reader, such as `head`, has all that it wants
             if isinstance(error, SystemExit) or not (message := explain(error)):
                 raise
@@ -48,8 +46,8 @@ def _explained(command: Callable[..., None]) -> Callable[..., None]:
     return wrapper
 
 
-def make_app(*, only_reading: bool = False) -> typer.Typer:
-    """The reading commands start faster without the others, whose options need pydantic."""
+def make_app(only: str | None = None) -> typer.Typer:
+    """With every command, or `only` one, which starts faster without the others' imports."""
     app = typer.Typer(
         callback=_start,
         add_completion=False,
@@ -58,9 +56,9 @@ def make_app(*, only_reading: bool = False) -> typer.Typer:
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-    for name in _READING if only_reading else (*_WRITING, *_READING):
-        module = import_module(f"flows.cli.{'reading' if name in _READING else 'writing'}")
-        app.command(name.removesuffix("_files"))(_explained(getattr(module, name)))
+    for name in [only] if only in _COMMANDS else _COMMANDS:
+        module = import_module(f"flows.cli.{_COMMANDS[name]}")
+        app.command(name)(_explained(getattr(module, "import_files" if name == "import" else name)))
     return app
 
 
@@ -89,4 +87,4 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # cron's locale may be ASCII, and names are not
-    make_app(only_reading=any(word in _READING for word in sys.argv[1:2]))(prog_name="shotbase")
+    make_app(*sys.argv[1:2])(prog_name="shotbase")

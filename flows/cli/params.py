@@ -30,6 +30,12 @@ def _league(text: str) -> str:
     return SIMULATED_LEAGUE if text.lower() == SIMULATED_LEAGUE.lower() else league_slug(text)
 
 
+def _one_name_in_variable(context: typer.Context, names: list[str] | None) -> list[str] | None:
+    """The variable of an option that can be repeated is split at spaces, which names have."""
+    source = context.get_parameter_source("team")
+    return [" ".join(names)] if names and source and source.name == "ENVIRONMENT" else names
+
+
 HomePath = Annotated[
     Path | None,
     option(
@@ -53,7 +59,21 @@ Season = Annotated[
     int | None,
     option("season", "For example 2019 or 2019/20.", parser=_checked(parse_season), metavar="S"),
 ]
-Team = Annotated[str | None, option("team", "A club, in any case, with or without accents.")]
+Teams = Annotated[
+    list[str] | None,
+    option(
+        "team", "A club. Give it twice for two clubs' meetings.", callback=_one_name_in_variable
+    ),
+]
+AsOf = Annotated[
+    date | None,
+    option(
+        "as-of",
+        "Use only what was known before this day.",
+        parser=_checked(date.fromisoformat),
+        metavar="YYYY-MM-DD",
+    ),
+]
 Match = Annotated[int | None, option("match", "A match id.", min=0, max=2**53)]
 
 

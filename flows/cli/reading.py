@@ -45,7 +45,7 @@ def _print(db: Connection, query: str, readable: str, form: str, if_none: str) -
 def scorelines(
     league: p.League = None,
     season: p.Season = None,
-    team: p.Team = None,
+    team: p.Teams = None,
     match: p.Match = None,
     last: Annotated[
         int | None, p.option("last", "Only this many of the latest.", min=1, max=10**9)
@@ -60,7 +60,7 @@ def scorelines(
     with connect(home) as db:
         if not scalar(db, "select count(*) from expected_scorelines"):
             raise WarehouseError("There are no expected scorelines yet. Run `shotbase model`.")
-        query = filters.scorelines(db, filters.Filter(league, season, team, match), last)
+        query = filters.scorelines(db, filters.Filter(league, season, team or (), match), last)
         if_none = "No match with shots fits. `shotbase status` shows what is held."
         _print(db, query, filters.READABLE_SCORELINES, form, if_none)
 
@@ -68,23 +68,25 @@ def scorelines(
 def forecasts(
     league: p.League = None,
     season: p.Season = None,
-    team: p.Team = None,
+    team: p.Teams = None,
     match: p.Match = None,
     form: p.OutputFormat = "table",
     today: p.Today = None,
     home: p.HomePath = None,
 ) -> None:
-    """Forecasts for the coming fixtures.
+    """Forecasts for the coming fixtures, or for one match of any date.
 
     Example: shotbase forecasts --league EPL
     """
     with connect(home) as db:
         day = HomeFolder(home).today(today)
-        query = filters.coming_forecasts(db, filters.Filter(league, season, team, match), day)
+        query = filters.coming_forecasts(db, filters.Filter(league, season, team or (), match), day)
         if_none = (
             f"No fixture from {day} on has a forecast. `shotbase run --seasons 2014-` makes them "
             "for the next 14 days. Past ones are in the table `forecasts`."
         )
+        if match is not None:
+            if_none = f"Match {match} is not held, or has no forecast yet."
         _print(db, query, filters.READABLE_FORECASTS, form, if_none)
 
 

@@ -12,7 +12,6 @@ from flows.runs.locks import only_one
 from flows.runs.publishing import publish_archive
 from flows.runs.run import PipelineRun, Step, plain_step, recorded
 from warehouse import connect
-from warehouse.connection import scalar
 from warehouse.home import HomeFolder
 from warehouse.report.page import write_report
 from warehouse.xg.evaluation import evaluate
@@ -40,9 +39,8 @@ def evaluate_home(
 def _evaluate(home: HomeFolder, split: str) -> dict[str, object]:
     store = ModelStore(home)
     with only_one(home, "evaluation"), connect(home.path) as db:
-        if not (model_id := scalar(db, "select model_id from freshness")):
-            raise RunError("There is no xG model to evaluate yet. Run `shotbase model` first.")
+        card = store.published(db)
         found = evaluate(db, split, console.track)
-        store.save_evaluation(model_id, found.split.name, found.files())
-        write_report(db, home, store.card(model_id), found, console.track)
-    return {"model_id": model_id, "tested_on": found.split.tested_on}
+        store.save_evaluation(card.model_id, found.split.name, found.files())
+        write_report(db, home, card, found, console.track)
+    return {"model_id": card.model_id, "tested_on": found.split.tested_on}

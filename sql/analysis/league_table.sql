@@ -35,7 +35,13 @@ create or replace macro main.league_table(
         t.points_over_xpts - t.margin as points_over_xpts_low,
         t.points_over_xpts + t.margin as points_over_xpts_high,
         t.goals_over_xg,
-        t.goals_against_over_xg
+        t.goals_against_over_xg,
+        t.blend_xg_for,
+        t.blend_xg_against,
+        t.blend_xpts,
+        t.understat_xg_for,
+        t.understat_xg_against,
+        t.understat_xpts
     from internal.table_h2h(for_league, for_season, from_date, to_date, venue) as t
     left join internal.team_seasons as z
         on t.league = z.league and t.season = z.season and t.team_id = z.team_id

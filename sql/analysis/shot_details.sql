@@ -53,7 +53,8 @@ select
     f.previous_distance_m,
     f.second_previous_distance_m,
     m.data_status,
-    g.model_id
+    g.model_id,
+    main.shot_zone(s.x, s.y) as zone
 from main.shots as s
 inner join main.shot_features as f on s.shot_id = f.shot_id
 inner join main.matches as m on s.match_id = m.match_id

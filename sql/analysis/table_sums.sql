@@ -31,6 +31,12 @@ create or replace macro internal.table_sums(
             1.96 * sqrt(sum(points_variance)) as margin,
             sum(goals_over_xg) as goals_over_xg,
             sum(goals_against_over_xg) as goals_against_over_xg,
+            sum(blend_xg_for) as blend_xg_for,
+            sum(blend_xg_against) as blend_xg_against,
+            sum(blend_xpts) as blend_xpts,
+            sum(understat_xg_for) as understat_xg_for,
+            sum(understat_xg_against) as understat_xg_against,
+            sum(understat_xpts) as understat_xpts,
             count(xpts) as matches_with_xg,
             list({
                 'opponent_id': opponent_id, 'points': points, 'scored': goals_for,

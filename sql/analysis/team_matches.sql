@@ -33,7 +33,11 @@ select
     understat_xg_for,
     understat_xg_against,
     avg(understat_xg_for) over last_five as form_understat_xg_for,
-    avg(understat_xg_against) over last_five as form_understat_xg_against
+    avg(understat_xg_against) over last_five as form_understat_xg_against,
+    blend_xg_for,
+    blend_xg_against,
+    blend_xpts,
+    understat_xpts
 from internal.team_results
 window last_five as (
     partition by league, season, team_id order by match_date, match_id

@@ -8,6 +8,7 @@ with pairings as (
         situation,
         body_part,
         score_state,
+        zone,
         count(*) as attempts,
         count(*) filter (where is_goal) as goals,
         sum(xg) as xg
@@ -25,7 +26,7 @@ both_ends as (
         p.goals,
         p.xg,
         case when v.is_for then p.team_id else p.opponent_id end as team_id,
-        unnest(['situation', 'body_part', 'score_state']) as split_by,
+        unnest(['situation', 'body_part', 'score_state', 'zone']) as split_by,
         unnest([
             p.situation,
             p.body_part,
@@ -33,7 +34,8 @@ both_ends as (
                 when v.is_for or p.score_state = 'level' then p.score_state
                 when p.score_state = 'leading' then 'trailing'
                 else 'leading'
-            end
+            end,
+            p.zone
         ]) as category
     from pairings as p
     cross join (values (true), (false)) as v (is_for)

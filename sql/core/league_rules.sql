@@ -4,5 +4,6 @@ create or replace table internal.league_rules (
     from_season integer not null,
     clubs integer not null,
     stopped_after integer,
+    relegated integer not null,
     ranked_by varchar not null
 );

@@ -12,6 +12,7 @@ ruled as (
     select
         h.league,
         h.season,
+        coalesce(r.relegated, 1) as relegated,
         string_split(coalesce(r.ranked_by, 'points goal_difference goals'), ' ') as criteria
     from held as h
     asof left join internal.league_rules as r on h.league = r.league and h.season >= r.from_season
@@ -21,6 +22,7 @@ steps as (
     select
         league,
         season,
+        relegated,
         generate_subscripts(criteria, 1) as step,
         unnest(criteria) as criterion
     from ruled
@@ -40,6 +42,7 @@ placed as (
 select
     league,
     season,
+    any_value(relegated) as relegated,
     list(place order by step) as places,
     list(place order by step) filter (where not is_late) as places_before_h2h
 from placed

@@ -13,5 +13,7 @@ create or replace table main.forecasts (
     draw_prob double not null,
     away_win_prob double not null,
     likeliest_home_goals integer not null,
-    likeliest_away_goals integer not null
+    likeliest_away_goals integer not null,
+    over_2_5_prob double not null,
+    both_score_prob double not null
 );

@@ -9,7 +9,7 @@ import warehouse
 from etl.simulation.league import SimulatedLeague
 from tests.helpers import cli, contents, load, rows, run_flow, shots_of, value
 from warehouse.home import HomeFolder
-from warehouse.query.filters import find_team
+from warehouse.lookup import find_team
 from warehouse.web.api import search
 
 LEAGUE = SimulatedLeague("EPL", clubs=4)

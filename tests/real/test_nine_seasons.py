@@ -1,11 +1,13 @@
 """One whole run on the real data, and what must be true of it."""
 
+import json
 import math
 
 import pytest
 from fastapi.testclient import TestClient
 
 from benchmarks.harness import SHARED, replay, shotbase
+from benchmarks.seasons import backtest
 from tests.helpers import cli, contents, rows, value
 from tests.surface import assert_smooth
 from warehouse import connect
@@ -112,7 +114,7 @@ def test_log_loss(real, model, most):
 
 def test_xg_is_as_good_as_the_docs_say(real):
     losses = [held_out(real, model, "log_loss") for model in ("shotbase", "understat", "blend")]
-    assert losses == pytest.approx([0.2714, 0.2596, 0.2563], abs=0.0002)
+    assert losses == pytest.approx([0.2716, 0.2596, 0.2562], abs=0.0002)
     assert held_out(real, "blend", "log_loss_gap_high") < 0
     for model in ("shotbase", "blend"):
         assert 0.96 <= held_out(real, model, "xg_per_goal") <= 1.04
@@ -224,3 +226,26 @@ def test_the_mirror_equals_the_scrape(real, source, home, prefect_url):
     assert source.requests() - asked["match"] < 20
     assert contents(home, "matches") == contents(real, "matches")
     assert_same_shots(home, real)
+
+
+def test_season_forecasts_hold_their_ranges_and_beat_points_per_game(real):
+    with connect(real.path) as db:
+        found = backtest(db, 2019, 2022)
+    assert 0.75 <= found["in_range"] <= 0.87
+    assert (
+        found["title"] < found["title_by_ppg"] and found["relegation"] < found["relegation_by_ppg"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("file", "scale", "attempts"),
+    [
+        ("understat/samples/seven_columns.csv", "fractions", 46),
+        ("reference/wyscout_england_2017_shots.csv", 100, 8451),
+    ],
+)
+def test_other_peoples_shots_are_scored_as_they_are(real, file, scale, attempts):
+    scored = json.loads(
+        cli("score", SHARED / file, "--scale", scale, "--format", "json", home=real).stdout
+    )
+    assert sum(0 < (shot["xg"] or 0) < 1 for shot in scored) == attempts

@@ -20,12 +20,13 @@ DEFAULTS = {
         "match_id": 1, "player_id": 7, "player": "Ada", "side": "home", "team_id": 1,
         "team": "Northby", "position": "fw", "minutes": 90, "yellow_cards": 0, "red_cards": 0,
     },
-    "internal.league_rules": {"ranked_by": "points"},
+    "internal.league_rules": {"ranked_by": "points", "relegated": 1},
     "shot_xg": {"match_id": 1, "blend_xg": 0.1, "model_id": "m"},
     "forecasts": {
         "made_on": "2020-09-01", "is_backtest": True, "league": "EPL", "season": 2020,
         "match_date": "2020-09-01", "home_team": "Northby", "away_team": "Southby", "home_xg": 1,
         "away_xg": 1, "likeliest_home_goals": 1, "likeliest_away_goals": 1,
+        "over_2_5_prob": 0.5, "both_score_prob": 0.5,
     },
 }  # fmt: skip
 

@@ -132,6 +132,27 @@ def test_player_seasons(given):
     ]
 
 
+def test_careers_totals_between_dates_and_zones(given):
+    for match_id, season, position in (
+        (1, 2020, "fw"),
+        (2, 2021, "aml"),
+        (3, 2021, "aml"),
+        (4, 2021, "sub"),
+    ):
+        given.add(
+            "matches", match_id=match_id, season=season, match_date=f"{season}-09-0{match_id}"
+        )
+        given.add("appearances", match_id=match_id, position=position)
+        given.shot(0.2, match_id=match_id, season=season, x=1.03 - match_id / 16)
+    columns = "appearances, usual_position, xg, blend_xg, understat_xg, first_season"
+    assert given.rows(f"select {columns} from player_careers") == [(4, "aml", 0.8, 0.4, 0.4, 2020)]
+    assert given.rows("select attempts, minutes from player_totals(from_date := '2021-09-03')") == [
+        (2, 180)
+    ]
+    zones = "select category, attempts_for from team_splits where team_id = 1 and split_by = 'zone' order by season, 1"
+    assert given.rows(zones) == [("six_yard_box", 1), ("box", 1), ("outside_box", 2)]
+
+
 def test_rates_are_null_when_a_line_up_or_an_xg_is_missing(given):
     given.add("matches")
     given.add("matches", match_id=2)
@@ -166,7 +187,7 @@ def test_splits_take_the_score_from_the_clubs_own_side(given):
     given.shot(0.1, side="away", body_part="head")
     assert given.rows("""
         select category, attempts_for, goals_for, xg_sum_for, attempts_against, xg_sum_against
-        from team_splits where team = 'Northby' order by split_by, category
+        from team_splits where team = 'Northby' and split_by != 'zone' order by split_by, category
     """) == [
         ("head", 0, 0, 0, 1, 0.1),
         ("right_foot", 1, 1, 0.4, 0, 0),

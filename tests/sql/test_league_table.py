@@ -1,5 +1,12 @@
+import random
+from datetime import date
+from itertools import permutations
+
 import duckdb
 import pytest
+
+from etl.understat.leagues import shipped_rules
+from warehouse.forecasts.seasons import SeasonSoFar
 
 CLUBS = "ABCD"
 
@@ -101,3 +108,24 @@ def test_a_league_and_season_as_people_write_them(given):
     for written in ("'Prem', 2020", "'EPL', '2020/22'", "'EPL', '20/21'"):
         with pytest.raises(duckdb.Error, match=r"unknown league|not a season"):
             given.rows(f"from league_table({written})")
+
+
+@pytest.mark.parametrize("rules", sorted({r.ranked_by for r in shipped_rules()}))
+def test_the_simulation_ranks_as_the_table_does(given, rules):
+    chance = random.Random(rules)
+    given.add("internal.league_rules", league="EPL", from_season=2014, clubs=4, ranked_by=rules)
+    pairs = [(season, *pair) for season in range(2014, 2024) for pair in permutations(range(4), 2)]
+    for match_id, (season, home, away) in enumerate(pairs):
+        given.add(
+            "matches", match_id=match_id, season=season, match_date=f"{season}-09-01", home_team_id=home,
+            away_team_id=away, home_goals=chance.choice([0, 1, 1, 2]), away_goals=chance.choice([0, 1, 1]),
+        )  # fmt: skip
+    positions = {
+        row[:2]: row[2] for row in given.rows("select season, team_id, position from league_tables")
+    }
+    for season in range(2014, 2024):
+        simulated = [
+            positions[season, i]
+            for i in SeasonSoFar(given.db, "EPL", season, date(2030, 1, 1)).forecast()["team_id"]
+        ]
+        assert simulated == sorted(simulated)

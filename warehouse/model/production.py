@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from warehouse.model import Floats, Mask, metrics
 from warehouse.model.inputs import PRODUCTION
 from warehouse.model.splits import FOLDS, Split, by_fold, fold_of
-from warehouse.model.trees import Trees
+from warehouse.model.trees import Trees, predict_each
 
 ABOUT = {
     "shotbase": "Our xG: LightGBM on the production inputs",
@@ -28,9 +28,13 @@ class FoldModels:
     """Number k was fitted without the matches of fold k."""
 
     def predict(self, shots: pd.DataFrame) -> Floats:
-        folds, xg = fold_of(shots["match_id"]), np.empty(len(shots))
+        """A shot with no `match_id` gets the mean of the folds."""
+        has_match, xg = shots["match_id"].notna().to_numpy(), np.empty(len(shots))
+        folds = np.full(len(shots), -1)
+        folds[has_match] = fold_of(shots["match_id"][has_match].astype(np.int64))
         for fold in np.unique(folds):
-            xg[folds == fold] = self.folds[fold].predict(shots[folds == fold])
+            models = self.folds if fold < 0 else [self.folds[fold]]
+            xg[folds == fold] = np.mean(predict_each(models, shots[folds == fold]), axis=0)
         return xg
 
 

@@ -6,15 +6,24 @@ Ratings are taken to drift, so each match counts for less as time passes. The fi
 moves forward, which makes a backtest the same computation as a live forecast.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from warehouse.model import Floats, Ints
-from warehouse.model.scorelines import poisson
 
-GRID_SIZE = 16
+RATING_COLUMNS = [
+    "team_id",
+    "season",
+    "attack",
+    "defence",
+    "xg_for",
+    "xg_against",
+    "home_advantage",
+    "level",
+]
 _FIRST_SIDES = 300
 
 
@@ -55,7 +64,7 @@ class Settings:
     low_score_rho: float = -0.06
 
 
-class _League:
+class Ratings:
     """The state is the level, the home advantage, and then each club's attack and defence."""
 
     def __init__(self, settings: Settings) -> None:
@@ -67,6 +76,7 @@ class _League:
         self.season: int | None = None
         self.knows_last_season = False
         self.day = 0
+        self._last_seasons_clubs = 0
         self._drift = np.zeros((2, 2))
         # Fading sums of goals, mix, sharpening and sides. They start as some made-up matches.
         self._recent = _FIRST_SIDES * np.array([1.35, 1.35, settings.list_sharpening, 1])
@@ -95,6 +105,7 @@ class _League:
         years = season - self.season
         self.covariance[2:, 2:] += years * self._per_club(settings.summer_drift, len(ratings))
         self.knows_last_season = years == 1
+        self._last_seasons_clubs = len(self.current_clubs())
         self.season = season
 
     def current_clubs(self) -> list[int]:
@@ -118,6 +129,7 @@ class _League:
             )
             spread = settings.promoted_spread if promoted else settings.first_spread
             self.covariance[own, own] = self._per_club(spread, 1)
+        self.last_seen.pop(club, None)  # so that the latest seen are last
         self.last_seen[club] = self.season
         return self.places[club]
 
@@ -130,14 +142,50 @@ class _League:
         design[rows, np.roll(attackers, matches) + 1] = -1
         return design
 
-    def in_goals(self) -> Floats:
-        """The state as it gives goals: with the gaps between clubs sharpened, and converted."""
+    def expected(self, home: Ints, away: Ints, *, is_neutral: bool = False) -> Floats:
+        """The (home, away) goals in each of these matches."""
+        design = self.design(home, away)
+        if is_neutral:
+            design[:, 1] = 0.5
+        return np.asarray(np.exp(design @ self.in_goals()).reshape(2, -1).T)
+
+    def in_goals(self, state: Floats | None = None) -> Floats:
+        """The state as it gives goals: with the gaps between clubs sharpened, and converted.
+
+        `state` may be draws from it, one to a column.
+        """
+        state = self.mean if state is None else state
         goals, mix, sharpening, sides = self._recent
-        extra, (level, home) = (sharpening / sides - 1) / 2, self.mean[:2]
-        clubs = self.mean[2:].reshape(-1, 2)
+        extra, (level, home) = (sharpening / sides - 1) / 2, state[:2]
+        clubs = state[2:].reshape(-1, 2, *state.shape[1:])
         clubs = clubs + extra * clubs.sum(axis=1, keepdims=True)
-        level += np.log(goals / mix) - extra * home
-        return np.concatenate([[level, home * (1 + 2 * extra)], clubs.ravel()])
+        level = level + np.log(goals / mix) - extra * home
+        return np.concatenate([[level, home * (1 + 2 * extra)], clubs.reshape(state[2:].shape)])
+
+    def draw(self, dice: np.random.Generator, count: int, days: float, spread: float) -> Floats:
+        """Possible states in goals, one to a column, each averaged over the next days."""
+        # The mean of a random walk over a span has a third of the variance of its end.
+        factor = np.linalg.cholesky(
+            self.covariance + self._drift * days / 3 + 1e-12 * np.eye(len(self.mean))
+        )
+        return self.in_goals(
+            self.mean[:, None] + spread * factor @ dice.standard_normal((len(factor), count))
+        )
+
+    def of_clubs(self, clubs: list[int]) -> Floats:
+        """A row for each club, with the columns RATING_COLUMNS. Ratings are against the average
+        of this season's clubs, made up with last season's while some have yet to play."""
+        state = self.in_goals()
+        peers = list(self.last_seen)[-max(self._last_seasons_clubs, len(self.current_clubs())) :]
+        own, others = (
+            state[[[self.places[c], self.places[c] + 1] for c in some],] for some in (clubs, peers)
+        )
+        (attack, defence), average = (own - others.mean(axis=0)).T, others.mean(axis=0)
+        level, home = state[0] + average[0] - average[1], state[1]
+        goals = np.exp(level + home / 2 + attack), np.exp(level + home / 2 - defence)
+        return np.column_stack(
+            np.broadcast_arrays(clubs, self.season or 0, attack, defence, *goals, home, level)
+        )
 
     def follow_conversion(self, goals: Floats, mix: Floats, sharpening: Floats) -> None:
         fading = 0.5 ** (len(goals) / 2 / self.settings.conversion_half_life)
@@ -157,18 +205,25 @@ class _League:
         self.covariance = (self.covariance + self.covariance.T) / 2
 
 
-def walk(matches: pd.DataFrame, settings: Settings) -> tuple[Floats, pd.DataFrame]:
+def walk(
+    matches: pd.DataFrame,
+    settings: Settings,
+    after_day: Callable[[Ratings, Ints], None] | None = None,
+) -> tuple[Floats, Ratings]:
     """Forecast each of one league's matches, and only then learn from that day's results.
 
     `matches` is sorted by day and season. Goals are null where there is nothing to learn. Returns
-    the (home, away) goals expected in each match, and the ratings at the end.
+    the (home, away) goals expected in each match, and the ratings at the end. `after_day` is given
+    the ratings and the places of each day's matches.
     """
     days, seasons, home, away = (
         matches[name].to_numpy(np.int64) for name in ("day", "season", "home_id", "away_id")
     )
     evidence = _evidence(matches, settings)
-    league, logs = _League(settings), np.empty((len(matches), 2))
-    for today in np.split(np.arange(len(days)), np.flatnonzero(np.diff(days)) + 1):
+    league, logs = Ratings(settings), np.empty((len(matches), 2))
+    for today in (
+        np.split(np.arange(len(days)), np.flatnonzero(np.diff(days)) + 1) if len(days) else ()
+    ):
         league.advance(int(days[today[0]]), int(seasons[today].max()))
         design = league.design(home[today], away[today])
         logs[today] = (design @ league.in_goals()).reshape(2, -1).T
@@ -177,7 +232,9 @@ def walk(matches: pd.DataFrame, settings: Settings) -> tuple[Floats, pd.DataFram
             goals, mix, variance, sharpening = sides[:, known]
             league.follow_conversion(goals, mix, sharpening)
             league.learn(design[known], mix, variance)
-    return np.exp(logs), _ratings(league)
+        if after_day:
+            after_day(league, today)
+    return np.exp(logs), league
 
 
 def _sides(matches: pd.DataFrame, name: str) -> Floats:
@@ -203,49 +260,3 @@ def _evidence(matches: pd.DataFrame, settings: Settings) -> Floats:
     variance = np.select(known, [settings.noise, settings.list_noise], 1)
     sharpening = np.select(known, [settings.sharpening, settings.list_sharpening], 1)
     return np.stack([goals, mix, variance, sharpening])
-
-
-def _ratings(league: _League) -> pd.DataFrame:
-    clubs, state = league.current_clubs(), league.in_goals()
-    places = np.array([league.places[club] for club in clubs])
-    attack, defence = state[places], state[places + 1]
-    level = state[0] + attack.mean() - defence.mean()
-    attack, defence = attack - attack.mean(), defence - defence.mean()
-    return pd.DataFrame(
-        {
-            "season": league.season,
-            "team_id": clubs,
-            "attack": attack,
-            "defence": defence,
-            "xg_for": np.exp(level + state[1] / 2 + attack),
-            "xg_against": np.exp(level + state[1] / 2 - defence),
-            "home_advantage": state[1],
-            "level": level,
-            "low_score_rho": league.settings.low_score_rho,
-        }
-    )
-
-
-def score_grids(expected: Floats, settings: Settings) -> Floats:
-    """Poisson scores, with Dixon and Coles's correction for 0-0, 1-0, 0-1 and 1-1."""
-    sides = poisson(expected, GRID_SIZE)
-    grids = sides[:, 0, :, None] * sides[:, 1, None, :]
-    home, away, rho = expected[:, 0], expected[:, 1], settings.low_score_rho
-    correction = [[1 - home * away * rho, 1 + home * rho], [1 + away * rho, 1 - rho + 0 * home]]
-    grids[:, :2, :2] *= np.moveaxis(np.array(correction), -1, 0).clip(0.01)
-    return np.asarray(grids / grids.sum(axis=(1, 2), keepdims=True))
-
-
-def summarise(expected: Floats, grids: Floats) -> pd.DataFrame:
-    likeliest = np.divmod(grids.reshape(-1, GRID_SIZE**2).argmax(axis=1), GRID_SIZE)
-    return pd.DataFrame(
-        {
-            "home_xg": expected[:, 0],
-            "away_xg": expected[:, 1],
-            "home_win_prob": np.tril(grids, -1).sum(axis=(1, 2)),
-            "draw_prob": np.trace(grids, axis1=1, axis2=2),
-            "away_win_prob": np.triu(grids, 1).sum(axis=(1, 2)),
-            "likeliest_home_goals": likeliest[0],
-            "likeliest_away_goals": likeliest[1],
-        }
-    ).round(10)  # the last bits vary with the size of the batch

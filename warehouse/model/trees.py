@@ -96,6 +96,10 @@ class Trees:
     def predict(self, shots: pd.DataFrame) -> Floats:
         return predict_each([self], shots)[0]
 
+    def matrix(self, shots: pd.DataFrame) -> Floats:
+        """What the booster reads."""
+        return _matrix(_columns(shots, self.inputs), self.categories)
+
     def _log_odds(self, matrix: Floats, terms: Floats) -> Floats:
         # Threads cost more than they save on a few rows.
         threads = 1 if len(matrix) < 1000 else 0

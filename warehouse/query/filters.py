@@ -4,8 +4,8 @@ Values go in as literals: binding a parameter makes DuckDB import pandas, which 
 the whole command.
 """
 
-import difflib
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -13,6 +13,7 @@ import duckdb
 
 from warehouse.connection import Connection, literal
 from warehouse.errors import WarehouseError
+from warehouse.lookup import find_team
 
 _EXPLAIN = r"(?i)^\s*explain\b(\s+analy[sz]e\b|\s*\(\s*(format|analy[sz]e)[\w\s,']*\))?"
 _READING_PRAGMA = (
@@ -48,30 +49,12 @@ def _only_reads(db: Connection, statement: duckdb.Statement) -> bool:
         return False
 
 
-def find_team(db: Connection, name: str) -> list[int]:
-    """The club known by that name, or the only one with a name that contains it."""
-    wanted = db.execute(f"select fold_name({literal(name.strip())})").fetchall()[0][0]
-    names = db.execute(
-        "select fold_name(alias), team, team_id from team_aliases join teams using (team_id) "
-        "order by team"
-    ).fetchall()
-    if exact := {team_id for folded, _, team_id in names if folded == wanted}:
-        return sorted(exact)
-    partial = {team_id: team for folded, team, team_id in names if wanted in folded}
-    if len(partial) == 1:
-        return list(partial)
-    teams = {folded: team for folded, team, _ in names}
-    close = (teams[found] for found in difflib.get_close_matches(wanted, teams, 3, 0.55))
-    near = list(dict.fromkeys(partial.values() or close))[:8]
-    hint = f"Did you mean {' or '.join(near)}?" if near else "See the view `team_aliases`."
-    raise WarehouseError(f"No club is called {name!r}. {hint}")
-
-
 @dataclass(frozen=True)
 class Filter:
     league: str | None = None
     season: int | None = None
-    team: str | None = None
+    teams: Sequence[str] = ()
+    """One club's matches, or two clubs' meetings."""
     match_id: int | None = None
 
     def matches(self, db: Connection) -> str:
@@ -79,8 +62,12 @@ class Filter:
         tests = [
             f"{name} = {literal(value)}" for name, value in columns.items() if value is not None
         ]
-        if self.team:
-            ids = find_team(db, self.team)
+        found = [find_team(db, team) for team in self.teams]
+        if len(found) > 2 or (len(found) == 2 and found[0] == found[1]):
+            raise WarehouseError(
+                "Give one club for its matches, or two different ones for their meetings."
+            )
+        for ids in found:
             tests.append(f"(home_team_id in {ids} or away_team_id in {ids})")
         return f"select match_id from matches where {' and '.join(tests) or 'true'}"
 
@@ -95,7 +82,9 @@ def scorelines(db: Connection, wanted: Filter, last: int | None) -> str:
 
 
 def coming_forecasts(db: Connection, wanted: Filter, today: date) -> str:
-    """The latest forecast of each fixture that is still to be played."""
+    """The latest forecast of each fixture that is still to be played, or of the one match."""
+    if wanted.match_id is not None:
+        return f"from last_forecasts where match_id in ({wanted.matches(db)})"
     return f"""
         select f.* replace (m.match_date as match_date)
         from forecasts as f join matches as m using (match_id)
@@ -115,6 +104,10 @@ _OURS = f"""
     printf('%.2f-%.2f', home_xg, away_xg) as "xG", {_chances("")} as "  H   D   A %",
     likeliest_home_goals || '-' || likeliest_away_goals as likeliest
 """
+_GOALS = """
+    printf('%.0f%%', 100 * over_2_5_prob) as "over 2.5",
+    printf('%.0f%%', 100 * both_score_prob) as "both score"
+"""
 READABLE_SCORELINES = f"""
     select match_id as match, match_date as date, home_team as home, away_team as away,
         home_goals || '-' || away_goals as score, {_OURS},
@@ -123,5 +116,16 @@ READABLE_SCORELINES = f"""
 """
 READABLE_FORECASTS = f"""
     select match_id as match, match_date as date, league, home_team as home, away_team as away,
-        {_OURS}, made_on
+        {_OURS}, {_GOALS}, made_on
+"""
+READABLE_PREDICTION = f"""
+    select home_team as home, away_team as away, {_OURS}, likeliest_scores as "likeliest three",
+        {_GOALS}, rated_on
+"""
+READABLE_SEASON = """
+    select team, played, points, printf('%.1f', expected_points) as expected,
+        points_low || '-' || points_high as "80% range",
+        printf('%5.1f', 100 * title_prob) as "title %",
+        printf('%5.1f', 100 * top_four_prob) as "top four %",
+        printf('%5.1f', 100 * relegation_prob) as "relegation %", results_to
 """

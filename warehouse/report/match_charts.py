@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 
+from warehouse.charts.style import INK, SKY
 from warehouse.report import style
 from warehouse.report.style import LOOKS, ReportData, as_percent, diagonal, panels
 
@@ -22,8 +23,8 @@ def scorelines(data: ReportData) -> Figure:
     """)
     figure, panel = panels("Expected scorelines against real ones", 1, 3.8)
     places = np.arange(len(rows))
-    panel.bar(places - 0.2, rows["expected"], 0.4, color=style.SKY, label="Expected from the shots")
-    panel.bar(places + 0.2, rows["real"], 0.4, color=style.INK, label="Real")
+    panel.bar(places - 0.2, rows["expected"], 0.4, color=SKY, label="Expected from the shots")
+    panel.bar(places + 0.2, rows["real"], 0.4, color=INK, label="Real")
     panel.set_xticks(places, rows["score"])
     panel.set(xlabel="Score, home side first", ylabel="Matches")
     panel.grid(False, axis="x")
@@ -67,9 +68,9 @@ def leading_players(data: ReportData) -> Figure:
         group by player_id, p.player order by xg desc limit 15
     """)
     figure, panel = panels("Leading players by xG", 1, 5)
-    bars = panel.barh(rows.index, rows["xg"], color=style.SKY, label="Shotbase xG")
+    bars = panel.barh(rows.index, rows["xg"], color=SKY, label="Shotbase xG")
     panel.bar_label(bars, fmt="%.1f", label_type="center")
-    panel.plot(rows["goals"], rows.index, "D", color=style.INK, label="Goals")
+    panel.plot(rows["goals"], rows.index, "D", color=INK, label="Goals")
     panel.set_yticks(rows.index, rows["player"])
     panel.set(xlabel="Goals", ymargin=0.02)
     panel.invert_yaxis()

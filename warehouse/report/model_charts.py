@@ -5,6 +5,7 @@ from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 from sklearn.metrics import roc_curve
 
+from warehouse.charts.style import BLUE, GREY, INK, ORANGE
 from warehouse.report import style
 from warehouse.report.style import LOOKS, ReportData, as_percent, diagonal, panels
 
@@ -15,7 +16,7 @@ def ladder(data: ReportData) -> Figure:
     rows = pd.DataFrame(data.evaluation.tables["model_metrics"])
     figure, panel = panels(f"The ladder, tested on {data.evaluation.split.tested_on}", 1, 6.6)
     for place, row in enumerate(rows.itertuples()):
-        look = LOOKS.get(row.model, {"color": style.INK, "marker": "o"})
+        look = LOOKS.get(row.model, {"color": INK, "marker": "o"})
         low, high = (row.log_loss_gap_low, row.log_loss_gap_high)
         low, high = (row.log_loss_gap,) * 2 if pd.isna(low) else (low, high)
         panel.hlines(place, low, high, color=look["color"])
@@ -28,7 +29,7 @@ def ladder(data: ReportData) -> Figure:
             va="center",
             bbox={"color": "white", "pad": 1},
         )
-    panel.axvline(0, color=style.ORANGE, linewidth=1, linestyle="--", zorder=1)
+    panel.axvline(0, color=ORANGE, linewidth=1, linestyle="--", zorder=1)
     panel.set_yticks(range(len(rows)), rows["description"])
     for label, name in zip(panel.get_yticklabels(), rows["model"], strict=True):
         label.set_fontweight("bold" if name in LOOKS else "normal")
@@ -83,7 +84,7 @@ def importance(data: ReportData) -> Figure:
     them. Penalties are left out."""
     gains = pd.Series(data.evaluation.importance).sort_values()
     figure, panel = panels("What Shotbase's xG depends on", 1, 3.4)
-    panel.bar_label(panel.barh(gains.index, gains, color=style.BLUE), fmt="%.4f", padding=4)
+    panel.bar_label(panel.barh(gains.index, gains, color=BLUE), fmt="%.4f", padding=4)
     panel.set(xlabel="Rise in log loss when shuffled", xmargin=0.08)
     panel.grid(False, axis="y")
     return figure
@@ -101,7 +102,7 @@ def drift(data: ReportData) -> Figure:
     figure, axes = panels("Drift by season and league", 2, sharey=True)
     for panel, name in zip(axes, ("shotbase", "understat"), strict=True):
         style.line_per_league(panel, rows, name)
-        panel.axhline(1, color=style.GREY, linewidth=1, linestyle="--", zorder=1)
+        panel.axhline(1, color=GREY, linewidth=1, linestyle="--", zorder=1)
         panel.set_title(LOOKS[name]["label"])
     axes[0].set_ylabel("xG per goal")
     figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=6)

@@ -1,16 +1,15 @@
 """Writes the report: one page that needs no other file, and each chart as an image beside it."""
 
 import base64
-import warnings
 from collections.abc import Callable
 from pathlib import Path
 
 import jinja2
-import matplotlib
 from matplotlib.figure import Figure
 
+from warehouse.charts.style import save, styled
 from warehouse.connection import Connection
-from warehouse.files import staged, write_text
+from warehouse.files import write_text
 from warehouse.home import HomeFolder
 from warehouse.progress import Tracker
 from warehouse.report import match_charts, model_charts, pitch_charts, style
@@ -63,11 +62,9 @@ def write_report(
 
 def _draw(chart: Chart, data: style.ReportData, folder: Path) -> dict[str, str]:
     image = folder / f"{chart.__name__}.png"
-    with matplotlib.rc_context(style.SETTINGS), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # a name in another script
+    with styled():
         figure = chart(data)
-        with staged(image) as draft:
-            figure.savefig(draft, format="png")
+    save(figure, image)
     return {
         "title": figure.get_suptitle(),
         "caption": chart.__doc__ or "",

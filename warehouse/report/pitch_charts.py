@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 from matplotlib.colors import LogNorm, PowerNorm
 from matplotlib.figure import Figure
-from mplsoccer import VerticalPitch
 from scipy.stats import beta
 
+from warehouse.charts.pitches import draw_goal_end
+from warehouse.charts.style import BLUE, GREY, INK, ORANGE, SCALE
 from warehouse.pitch import LENGTH_M, WIDTH_M
-from warehouse.report import style
 from warehouse.report.style import ReportData, as_percent, panels
 from warehouse.xg.what_if import Precedents
 
@@ -19,13 +19,7 @@ _FEWEST_SHOTS = 30
 
 
 def _goal_end(panel: Any, title: str) -> None:
-    """The attack goes up the page, so the attacker's left is the reader's."""
-    pitch = VerticalPitch(
-        pitch_type="custom", pitch_length=LENGTH_M, pitch_width=WIDTH_M, half=True,
-        pad_bottom=_DEPTH_M - LENGTH_M / 2, pad_left=1, pad_right=1, pad_top=3,
-        line_color="#555b63", linewidth=0.9, line_zorder=3, goal_type="box",
-    )  # fmt: skip
-    pitch.draw(ax=panel)
+    draw_goal_end(panel, _DEPTH_M)
     panel.set_title(title)
 
 
@@ -51,7 +45,7 @@ def heat_maps(data: ReportData) -> Figure:
     )
     for panel, (title, values, norm) in zip(axes, layers, strict=True):
         _goal_end(panel, title)
-        mesh = panel.pcolormesh(across, along, values, cmap=style.SCALE, norm=norm)
+        mesh = panel.pcolormesh(across, along, values, cmap=SCALE, norm=norm)
         bar = figure.colorbar(mesh, location="bottom", shrink=0.9, label=f"{title} in a square")
         bar.set_ticks([int(values.max() * (quarter / 4) ** 2) for quarter in range(5)])
     bar.set_ticks([0, 0.05, 0.2, 0.5, 1])
@@ -80,7 +74,7 @@ def xg_surface(data: ReportData) -> Figure:
         xg = scored["xg"].where(np.array(precedents.near(scored)) >= _FEWEST_SHOTS)
         _goal_end(panel, title)
         mesh = panel.pcolormesh(
-            across, along, xg.to_numpy().reshape(len(along), -1), cmap=style.SCALE,
+            across, along, xg.to_numpy().reshape(len(along), -1), cmap=SCALE,
             norm=LogNorm(0.01, 1),
         )  # fmt: skip
     ticks = [0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1]
@@ -99,12 +93,10 @@ def curves(data: ReportData) -> Figure:
     _rates(by_angle, np.degrees(shots["angle_rad"]), shots["is_goal"], 5, degrees[-1])
     _rates(by_distance, shots["distance_m"], shots["is_goal"], 1.5, metres[-1])
     line = pd.DataFrame({"angle_rad": np.radians(degrees), "distance_m": metres})
-    by_angle.plot(degrees, models["angle"].predict(line), style.BLUE, label="Logistic: angle")
-    by_distance.plot(
-        metres, models["distance"].predict(line), style.BLUE, label="Logistic: distance"
-    )
+    by_angle.plot(degrees, models["angle"].predict(line), BLUE, label="Logistic: angle")
+    by_distance.plot(metres, models["distance"].predict(line), BLUE, label="Logistic: distance")
     squared = models["distance_squared"].predict(line)
-    by_distance.plot(metres, squared, style.ORANGE, linestyle="--", label="With its square")
+    by_distance.plot(metres, squared, ORANGE, linestyle="--", label="With its square")
     by_angle.set(xlabel="Angle between the posts (degrees)", ylabel="Shots scored")
     by_distance.set(xlabel="Distance to the goal's centre (m)")
     for panel in (by_angle, by_distance):
@@ -119,5 +111,5 @@ def _rates(panel: Any, values: pd.Series, goals: pd.Series, width: float, most: 
     rows = bins.agg(at=("value", "mean"), goals=("goal", "sum"), shots=("goal", "size"))
     rows = rows[rows["shots"] >= _FEWEST_SHOTS]
     low, high = beta.interval(0.95, rows["goals"] + 0.5, rows["shots"] - rows["goals"] + 0.5)
-    panel.vlines(rows["at"], low, high, color=style.GREY)
-    panel.plot(rows["at"], rows["goals"] / rows["shots"], "o", color=style.INK, ms=4, label="Real")
+    panel.vlines(rows["at"], low, high, color=GREY)
+    panel.plot(rows["at"], rows["goals"] / rows["shots"], "o", color=INK, ms=4, label="Real")

@@ -6,34 +6,17 @@ from typing import Any
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from warehouse.charts.style import BLUE, GREEN, GREY, INK, ORANGE, PINK, SKY
 from warehouse.connection import Connection
 from warehouse.names import league_name, season_name
 from warehouse.xg.evaluation import Evaluation
 from warehouse.xg.what_if import WhatIf
 
-# Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
-BLUE, ORANGE, GREEN, PINK, SKY = "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#56b4e9"
-INK, GREY = "#1c2430", "#8a929c"
-SCALE = "YlGnBu"
 SERIES = [(BLUE, "o"), (ORANGE, "s"), (GREEN, "^"), (PINK, "D"), (SKY, "v"), (INK, "P")]
 LOOKS: dict[str, dict[str, Any]] = {
     "shotbase": {"label": "Shotbase xG", "color": BLUE, "marker": "o"},
     "understat": {"label": "Understat", "color": ORANGE, "marker": "s"},
     "blend": {"label": "Blend", "color": GREEN, "marker": "^"},
-}
-SETTINGS: dict[Any, Any] = {
-    "font.size": 10.5,
-    "text.parse_math": False,  # names from the data stay text
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.grid": True,
-    "axes.axisbelow": True,
-    "axes.titlelocation": "left",
-    "axes.titlesize": 11.5,
-    "grid.color": "#e6e8eb",
-    "legend.frameon": False,
-    "lines.markersize": 5,
-    "savefig.dpi": 130,
 }
 
 

@@ -1,15 +1,16 @@
 """Scoring the shots that a visitor places."""
 
+from collections import Counter
 from typing import Annotated, Any, Literal
 
 import numpy as np
 from fastapi import HTTPException
 from pydantic import BaseModel, ConfigDict, Field
 
-from warehouse.connection import Connection, scalar
-from warehouse.errors import WarehouseError
+from warehouse.connection import Connection
 from warehouse.model import Floats, scorelines, zone
 from warehouse.names import in_words
+from warehouse.xg.kinds import Kind, Kinds
 from warehouse.xg.store import ModelStore
 from warehouse.xg.what_if import USUAL_FOOT_SHOTS, USUAL_MINUTE, Precedents, WhatIf
 
@@ -30,9 +31,9 @@ class Shot(BaseModel):
     x: Fraction
     y: Fraction
     side: Literal["home", "away"] = "home"
-    situation: Word = "open_play"
-    body_part: Word = "right_foot"
-    last_action: Word = "pass"
+    situation: Word | None = None
+    body_part: Word | None = None
+    last_action: Word | None = None
     minute: Annotated[int, Field(ge=0, le=200)] = USUAL_MINUTE
     result: Literal[
         "goal", "own_goal", "saved_shot", "missed_shots", "blocked_shot", "shot_on_post"
@@ -50,22 +51,19 @@ class Shots(BaseModel):
 
 class Calculator:
     def __init__(self, db: Connection, store: ModelStore) -> None:
-        if not (model_id := scalar(db, "select model_id from models where is_current")):
-            raise WarehouseError("There is no xG model yet. Run `shotbase model`.")
-        self._what_if = WhatIf(store, store.card(model_id))
+        self._what_if = WhatIf(store, store.published(db))
         self._precedents = Precedents(db)
         matches = db.execute("select match_id, league, season from matches").fetchall()
         self._matches = {match[0]: match for match in matches}
-        kinds = db.execute("""
-            select situation, body_part, last_action, count(*), 2 * count(assister) > count(*)
-            from shots where not is_own_goal group by all order by count(*) desc, 1, 2, 3
-        """).fetchall()
-        self._is_usually_assisted = {kind[:3]: kind[4] for kind in kinds}
+        self._kinds = Kinds(db)
+        counts: Counter[tuple[str, str, str]] = Counter()
+        for kind, count in self._kinds.counts.items():
+            counts[kind[:3]] += count
         # The source's slips, such as a headed penalty, are accepted but not offered.
-        fewest = max(3, sum(kind[3] for kind in kinds) // 20_000)
+        fewest = max(3, counts.total() // 20_000)
         self.choices = {
-            "kinds": [kind[:3] for kind in kinds if kind[3] >= fewest],
-            "words": {word: in_words(word) for kind in kinds for word in kind[:3]},
+            "kinds": [kind for kind, count in counts.most_common() if count >= fewest],
+            "words": {word: in_words(word) for kind in counts for word in kind},
             "usual_foot_shots": USUAL_FOOT_SHOTS,
             "max_shots": MAX_SHOTS,
         }
@@ -82,7 +80,7 @@ class Calculator:
         is_rough |= zone.share_inside(scored) < 1
         xg = np.where(has_precedent, scored["xg"], 0)
         made = scorelines.from_shots(
-            np.array([given.match_id or 0]), scored, xg, self._what_if.card.own_goal_rate
+            np.array([0]), scored.assign(match_id=0), xg, self._what_if.card.own_goal_rate
         )
         shots: list[dict[str, Any] | None] = [None] * len(given.shots)
         rows = scored[_SHOWN].to_dict("records")
@@ -100,16 +98,15 @@ class Calculator:
 
     def _row(self, shot: Shot) -> dict[str, Any]:
         kind = shot.situation, shot.body_part, shot.last_action
-        if kind not in self._is_usually_assisted and shot.result != "own_goal":
+        if not self._kinds.commonest((*kind, None)) and shot.result != "own_goal":
+            stated = " and ".join(
+                f"{n} {v!r}" for n, v in zip(Kind._fields, kind, strict=False) if v
+            )
             raise HTTPException(
                 422,
-                "No shot in the warehouse has situation {!r}, body_part {!r} and last_action {!r}. "
-                "/api/choices lists those that go together.".format(*kind),
+                f"No shot in the warehouse has {stated}. /api/choices lists what goes together.",
             )
-        row = shot.model_dump()
-        if shot.is_assisted is None:
-            row["is_assisted"] = self._is_usually_assisted.get(kind, False)
-        return row
+        return shot.model_dump() | self._kinds.completed((*kind, shot.is_assisted))._asdict()
 
 
 def _capped(goals: Floats) -> Floats:

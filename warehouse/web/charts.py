@@ -7,7 +7,7 @@ from datetime import timedelta
 from itertools import accumulate
 from typing import Any
 
-from warehouse.names import in_words, shown_minute
+from warehouse.names import in_words, race_minutes, shown_minute
 from warehouse.pitch import LENGTH_M, WIDTH_M
 
 WIDTH, HEIGHT = 480, 230
@@ -87,10 +87,7 @@ class Steps:
 
 
 def running_xg(shots: list[dict[str, Any]]) -> Steps:
-    # First-half stoppage time overlaps the second half, and a line must not run backwards.
-    minutes = list(accumulate((shown_minute(shot["minute"]) for shot in reversed(shots)), min))[
-        ::-1
-    ]
+    minutes = race_minutes([shot["minute"] for shot in shots])
     lines: dict[str, list[Point]] = {"home": [], "away": []}
     marks = []
     for minute, shot in zip(minutes, shots, strict=True):

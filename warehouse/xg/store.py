@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from warehouse.errors import UnusableModelError
+from warehouse.connection import Connection, scalar
+from warehouse.errors import UnusableModelError, WarehouseError
 from warehouse.files import write_text
 from warehouse.home import HomeFolder
 from warehouse.model.inputs import PRODUCTION
@@ -98,6 +99,12 @@ class ModelStore:
                 f"There is no model {model_id!r} in {self.folder}. Saved models: {saved}."
             )
         return self.cards[model_id]
+
+    def published(self, db: Connection) -> Card:
+        """The model that made this warehouse's xG."""
+        if not (model_id := scalar(db, "select model_id from models where is_current")):
+            raise WarehouseError("There is no xG model yet. Run `shotbase model`.")
+        return self.card(model_id)
 
     def save(self, card: Card, models: dict[str, Any]) -> None:
         """The card goes last, so that a model with a card is whole."""

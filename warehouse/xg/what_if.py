@@ -7,14 +7,11 @@ from itertools import product
 from typing import Any
 
 import duckdb
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from warehouse.build import definitions, schema
 from warehouse.connection import Connection
-from warehouse.model import Floats
-from warehouse.model.trees import predict_each
 from warehouse.xg.store import Card, ModelStore
 
 GIVEN = pa.schema(
@@ -61,25 +58,15 @@ class WhatIf:
         With a match's id, league and season, the shots get the fold model that the match gets.
         Without, they are of the latest season and no league, and get the mean of all five.
         """
-        about = dict(
-            zip(
-                ("match_id", "league", "season"),
-                match or (0, "", self.card.last_season),
-                strict=True,
-            )
-        )
+        known = match or (None, "", self.card.last_season)
+        about = dict(zip(("match_id", "league", "season"), known, strict=True))
         rows = [
             _with_defaults(shot) | about | {"shot_id": place} for place, shot in enumerate(shots)
         ]
         with self._lock:
             self._db.register("given", pa.Table.from_pylist(rows, GIVEN))
             features = self._db.execute("from main.shot_features order by shot_id").df()
-        return features.assign(xg=self._predict(features, bool(match)))
-
-    def _predict(self, features: pd.DataFrame, is_of_a_match: bool) -> Floats:
-        if is_of_a_match or features.empty:
-            return self._model.predict(features)
-        return np.asarray(np.mean(predict_each(self._model.folds, features), axis=0))
+        return features.assign(xg=self._model.predict(features))
 
 
 def _with_defaults(shot: dict[str, Any]) -> dict[str, Any]:

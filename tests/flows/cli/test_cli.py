@@ -223,3 +223,16 @@ def test_the_shared_format_variable_breaks_no_command(modelled, tmp_path, form):
     for command in (["status"], ["sql", "select 1"], ["export", tmp_path]):
         assert cli(*command, home=modelled, env={"SHOTBASE_FORMAT": form}).stdout
     cli("status", "--format", "csv", home=modelled, status=2)
+
+
+def test_two_teams_mean_their_meetings(modelled):
+    one, other = value(
+        modelled, "select [home_team, away_team] from matches order by match_id limit 1"
+    )
+    found = json.loads(
+        cli("scorelines", "--team", one, "--team", other, "--format", "json", home=modelled).stdout
+    )
+    assert {frozenset((m["home_team"], m["away_team"])) for m in found} == {frozenset((one, other))}
+    assert cli("scorelines", home=modelled, env={"SHOTBASE_TEAM": one}).stdout.count(one) > len(
+        found
+    )

@@ -112,7 +112,7 @@ def test_a_damaged_or_stray_file_does_not_block_publishing(modelled_copy, fault)
     if fault == "an old card":
         (shutil.copytree(folder, home.models / "2019-00000000") / "card.json").write_text("{")
     elif fault == "strays":
-        frozen = next(home.forecasts.iterdir())
+        frozen = next(home.forecasts.glob("*.parquet"))
         shutil.copy(frozen, frozen.with_stem(frozen.stem + " (copy)"))
         shutil.copytree(folder, f"{folder} (copy)")
     else:
@@ -123,7 +123,7 @@ def test_a_damaged_or_stray_file_does_not_block_publishing(modelled_copy, fault)
 
 
 def test_a_damaged_frozen_forecast_is_named_and_the_advice_works(modelled_copy):
-    (file,) = modelled_copy.forecasts.iterdir()
+    (file,) = modelled_copy.forecasts.glob("*.parquet")
     file.write_bytes(b"torn")
     assert "delete it" in cli("rebuild", home=modelled_copy, status=1).stderr
     assert value(modelled_copy, "select count(*) from forecasts") > 0
@@ -135,7 +135,7 @@ def test_a_halted_run_changes_no_selection_and_freezes_nothing(
     modelled_copy, big_site, monkeypatch
 ):
     def state():
-        return (home.models / "current.json").read_text(), list(home.forecasts.iterdir())
+        return (home.models / "current.json").read_text(), list(home.forecasts.rglob("*"))
 
     def halt(db):
         raise WarehouseError("a check failed")
@@ -160,7 +160,7 @@ def test_forecasts_for_a_later_day_never_block_the_real_ones(modelled_copy, big_
         "select distinct made_on from forecasts where not is_backtest order by 1",
     )
     with monkeypatch.context() as patch:
-        patch.setattr("warehouse.forecasts.fixtures.date", Today)
+        patch.setattr("warehouse.results.date", Today)
         assert "has not come yet" in cli("model", "--today", date(2022, 3, 12), home=home).stderr
     assert rows(home, days) == [(big_site.today,)]
     for day in (25, 18):

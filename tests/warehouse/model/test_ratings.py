@@ -7,8 +7,9 @@ from scipy.stats import poisson
 
 import warehouse
 from tests.helpers import ROOT
-from warehouse.forecasts.fixtures import SETTINGS, match_history
+from warehouse.forecasts.history import SETTINGS, match_history
 from warehouse.model import ratings
+from warehouse.model.score_grids import GRID_SIZE, score_grids
 
 
 @pytest.fixture(scope="module")
@@ -39,9 +40,9 @@ def test_recent_matches_count_for_more():
     fading = league((0, 2020, *early), (250, 2020, *late))
     settings = ratings.Settings(daily_drift=0.02)
     assert (
-        ratings.walk(rising, settings)[1]["attack"][0]
+        ratings.walk(rising, settings)[1].of_clubs([1])[0, 2]
         > 0
-        > ratings.walk(fading, settings)[1]["attack"][0]
+        > ratings.walk(fading, settings)[1].of_clubs([1])[0, 2]
     )
 
 
@@ -58,8 +59,8 @@ def test_a_promoted_club_starts_as_the_underdog():
 
 
 def test_the_low_score_correction_adds_draws_and_keeps_the_total():
-    grid = ratings.score_grids(np.array([[1.5, 1.1]]), SETTINGS)[0]
-    plain = np.outer(*poisson.pmf(np.arange(ratings.GRID_SIZE), [[1.5], [1.1]]))
+    grid = score_grids(np.array([[1.5, 1.1]]), SETTINGS.low_score_rho)[0]
+    plain = np.outer(*poisson.pmf(np.arange(GRID_SIZE), [[1.5], [1.1]]))
     assert grid.sum() == pytest.approx(1)
     assert grid[1, 1] == pytest.approx(plain[1, 1] * (1 - SETTINGS.low_score_rho))
     assert grid[2:] == pytest.approx(plain[2:])

@@ -91,7 +91,7 @@ def test_only_choices_that_occur_together_are_offered(client):
         (
             '{"shots": [{"x": 0.9, "y": 0.5, "situation": "penalty", "body_part": "head"}]}',
             422,
-            "go together",
+            "goes together",
         ),
         ('{"shots": [], "match_id": 1}', 404, "no match 1"),
         ('{"shots": [', 422, "JSON"),

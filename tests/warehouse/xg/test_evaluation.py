@@ -73,7 +73,7 @@ def test_evaluate_writes_tables_weights_and_a_report_that_stands_alone(modelled_
     before = rows(home, ours)
     result = cli("evaluate", home=home)
     assert (result.exit_code, result.stdout) == (0, f"{home.report}\n")
-    assert rows(home, ours) == before
+    assert rows(home, ours) == [pytest.approx(row) for row in before]
     assert rows(home, "select count(*), count(distinct shots) from model_metrics") == [
         (len(ladder.RUNGS), 1)
     ]

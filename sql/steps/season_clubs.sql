@@ -1,0 +1,23 @@
+-- A season's clubs, with the rulings that were known before the day `made_on`. One with no date
+-- counts from the day after the latest match held, as in league_table.
+with last_match as (
+    select max(match_date) as match_date
+    from main.matches
+    where league = getvariable('league') and season = getvariable('season')::integer and is_played
+)
+
+select
+    s.team_id,
+    t.team,
+    coalesce(sum(r.points_deducted) filter (where r.kind = 'deduction'), 0)::integer as deducted,
+    count(*) filter (where r.kind = 'play_off') as play_offs
+from internal.team_seasons as s
+inner join main.teams as t on s.team_id = t.team_id
+cross join last_match as m
+left join main.rulings as r
+    on
+        s.league = r.league and s.season = r.season and s.team_id = r.team_id
+        and coalesce(r.ruled_on, m.match_date) < getvariable('made_on')::date
+where s.league = getvariable('league') and s.season = getvariable('season')::integer
+group by s.team_id, t.team
+order by s.team_id;

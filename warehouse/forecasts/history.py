@@ -1,0 +1,58 @@
+"""The matches that the ratings learn from, and the ratings on any day."""
+
+from datetime import date, datetime
+
+import pandas as pd
+
+from warehouse.build import definitions
+from warehouse.connection import Connection, literal, scalar
+from warehouse.errors import WarehouseError
+from warehouse.model import ratings
+
+SETTINGS = ratings.Settings()
+_LONGEST_BREAK_DAYS = 120
+
+
+def match_history(db: Connection, league: str | None = None) -> pd.DataFrame:
+    query = definitions.step("match_history").rstrip().rstrip(";")
+    return db.execute(
+        f"from ({query}) where {f'league = {literal(league)}' if league else 'true'}"
+    ).df()
+
+
+def as_day(given: date | str) -> date:
+    try:
+        day = date.fromisoformat(given) if isinstance(given, str) else given
+    except ValueError:
+        raise WarehouseError(f"{given!r} is not a date. Write it as YYYY-MM-DD.") from None
+    return day.date() if isinstance(day, datetime) else day
+
+
+def results_before(history: pd.DataFrame, day: date) -> pd.DataFrame:
+    return history[history["is_played"] & (history["day"] < _number(day))]
+
+
+def ratings_on(history: pd.DataFrame, day: date, season: int) -> ratings.Ratings:
+    """One league's, from the results before that day, ready for a match of that season."""
+    earlier = results_before(history, day)
+    found = ratings.walk(earlier[earlier["season"] <= season], SETTINGS)[1]
+    found.advance(found.day, season)  # with no drift, so that a quiet day changes nothing
+    return found
+
+
+def season_on(db: Connection, league: str, day: date) -> int:
+    """That of the league's next fixture if one comes soon, or else that of its last."""
+    own = f"from matches where league = {literal(league)} and match_date - date '{day}'"
+    season = scalar(db, f"""
+        select coalesce(
+            (select arg_min(season, match_date) {own} between 0 and {_LONGEST_BREAK_DAYS}),
+            (select max(season) {own} < 0)
+        )
+    """)  # fmt: skip
+    if season is None:
+        raise WarehouseError(f"The warehouse has no match of {league} as early as {day}.")
+    return int(season)
+
+
+def _number(day: date) -> int:
+    return (day - date(1970, 1, 1)).days

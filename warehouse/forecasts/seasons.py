@@ -1,0 +1,167 @@
+"""Forecasts of a whole season: for any day on request, and frozen for the seasons in progress."""
+
+import hashlib
+from datetime import date
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from warehouse import lookup
+from warehouse.build import definitions, schema
+from warehouse.build.publish import Draft
+from warehouse.connection import Connection, HomePath, connect, literal, records
+from warehouse.errors import WarehouseError
+from warehouse.forecasts import frozen, history
+from warehouse.home import HomeFolder
+from warehouse.model.season import SPREAD, Standing, simulate
+from warehouse.names import league_name, season_name
+
+
+def season(
+    league: str,
+    season: int | str | None = None,
+    *,
+    as_of: date | str | None = None,
+    home: HomePath = None,
+) -> pd.DataFrame:
+    """A row for each club: its expected points, an 80% range, and its chances of the title, the
+    top four, relegation and each position.
+
+    Only results and rulings from before `as_of`, by default today, are used. The season is by
+    default the one in progress on that day, or else the last.
+    """
+    day = history.as_day(as_of) if as_of else HomeFolder(home).today()
+    with connect(home) as db:
+        league = lookup.find_league(db, league)
+        year = (
+            history.season_on(db, league, day) if season is None else lookup.start_year(db, season)
+        )
+        return SeasonSoFar(db, league, year, day).forecast()
+
+
+class SeasonSoFar:
+    def __init__(self, db: Connection, league: str, season: int, day: date) -> None:
+        name, own = (
+            f"{league_name(league)} {season_name(season)}",
+            f"league = {literal(league)} and season = {season}",
+        )
+        if not (
+            found := records(
+                db, f"from seasons join internal.tie_breaks using (league, season) where {own}"
+            )
+        ):
+            raise WarehouseError(f"The warehouse does not have {name}.")
+        self._rules, self._about = found[0], {"league": league, "season": season, "made_on": day}
+        for variable, value in self._about.items():
+            db.execute(f"set variable {variable} = {literal(value)}")
+        self._clubs = db.execute(definitions.step("season_clubs")).df()
+        if len(self._clubs) < self._rules["clubs"]:
+            raise WarehouseError(
+                f"Only {len(self._clubs)} of the {self._rules['clubs']} clubs of {name} "
+                "have a match in the warehouse."
+            )
+        matches = history.match_history(db, league)
+        self._history = history.results_before(matches[matches["season"] <= season], day)
+        self._season, self._day = season, day
+        self._results = db.execute(
+            "select team_id, opponent_id, side, goals_for, points, match_date "
+            f"from internal.team_results where {own} and match_date < date '{day}' "
+            "order by match_id, side"
+        ).df()
+
+    @property
+    def inputs(self) -> str:
+        """Changes only when the forecast may."""
+        parts = (
+            pd.util.hash_pandas_object(f, index=False).sum()
+            for f in (self._clubs, self._history, self._results)
+        )
+        return hashlib.sha256(
+            repr((*map(int, parts), self._rules["places"], history.SETTINGS, SPREAD)).encode()
+        ).hexdigest()[:16]
+
+    def standing(self) -> Standing:
+        clubs, rules, rows = pd.Index(self._clubs["team_id"]), self._rules, self._results
+        own, other = clubs.get_indexer(rows["team_id"]), clubs.get_indexer(rows["opponent_id"])
+        is_away = (rows["side"] == "away").to_numpy()
+        cells = is_away.astype(int), np.where(is_away, other, own), np.where(is_away, own, other)
+        goals, points = np.zeros((2, 2, len(clubs), len(clubs)), np.int8)
+        goals[cells], points[cells] = rows["goals_for"], rows["points"]
+        is_over = rules["is_stopped"] and len(rows) >= 2 * rules["full_season"]
+        return Standing(
+            clubs.to_numpy(),
+            (points.sum(axis=0) == 0) & ~np.eye(len(clubs), dtype=bool) & (not is_over),
+            goals[0], goals[1], points[0], points[1],
+            np.bincount(own, minlength=len(clubs)),
+            self._clubs["deducted"].to_numpy(),
+            self._clubs["play_offs"].to_numpy(),
+            rules["places"],
+            rules["places_before_h2h"],
+        )  # fmt: skip
+
+    def forecast(self, spread: float = SPREAD) -> pd.DataFrame:
+        standing, count = self.standing(), len(self._clubs)
+        points, places = simulate(
+            standing, history.ratings_on(self._history, self._day, self._season), spread
+        )
+        tallies = np.array([np.bincount(column, minlength=count) for column in places.T])
+        low, high = np.quantile(points, (0.1, 0.9), axis=0, method="inverted_cdf").astype(int)
+        relegated = self._rules["relegated"]
+        table = pd.DataFrame(
+            self._about
+            | {
+                "team_id": standing.clubs,
+                "team": self._clubs["team"],
+                "played": standing.played,
+                "points": standing.home_points.sum(axis=1)
+                + standing.away_points.sum(axis=0)
+                - standing.deducted,
+                "expected_points": points.mean(axis=0),
+                "points_low": low,
+                "points_high": high,
+                "title_prob": tallies[:, 0] / len(places),
+                "top_four_prob": tallies[:, :4].sum(axis=1) / len(places),
+                "relegation_prob": tallies[:, count - relegated :].sum(axis=1) / len(places),
+                "results_to": self._history["match_date"].max().date()
+                if len(self._history)
+                else None,
+                "position_probs": (tallies / len(places)).tolist(),
+            }
+        )
+        return table.iloc[places.mean(axis=0).argsort(kind="stable")].reset_index(drop=True)
+
+
+def write_seasons(draft: Draft, today: date | None) -> None:
+    """Load the frozen ones. With `today`, freeze a new one for each season that has changed."""
+    db, folder = draft.db, draft.home.forecasts / "seasons"
+    tables = frozen.read(frozen.files(folder), draft.problems)
+    latest = {
+        (t["league"], t["season"]): t["inputs"]
+        for table in tables
+        for t in table.select(["league", "season", "inputs"]).to_pylist()
+    }
+    made = []
+    for league, year in _in_progress(db, today) if today else ():
+        assert today
+        so_far = SeasonSoFar(db, league, year, today)
+        if (inputs := so_far.inputs) != latest.get((league, year)):
+            made.append(so_far.forecast().assign(inputs=inputs))
+    if made and today:
+        tables.append(
+            new := pa.Table.from_pandas(
+                pd.concat(made), preserve_index=False
+            ).replace_schema_metadata()
+        )
+        draft.once_checked.append(lambda: frozen.write(frozen.new_file(folder, today), new))
+    for table in ("main.season_forecasts", "main.season_positions"):
+        schema.replace_rows(db, table, [])
+    if tables:
+        numbered = (t.append_column("file", pa.repeat(n, len(t))) for n, t in enumerate(tables))
+        db.register("frozen", pa.concat_tables(numbered, promote_options="permissive"))
+        db.execute(definitions.step("load_frozen_seasons"))
+
+
+def _in_progress(db: Connection, today: date) -> list[tuple[str, int]]:
+    db.execute(f"set variable today = date '{today}'")
+    return db.execute(definitions.step("seasons_in_progress")).fetchall()

@@ -1,0 +1,71 @@
+"""Finding a club, player, league or season from what a person has typed."""
+
+import difflib
+
+import duckdb
+
+from warehouse.connection import Connection, literal, scalar
+from warehouse.errors import WarehouseError
+
+
+def find_team(db: Connection, name: str) -> list[int]:
+    """The club known by that name, or the only one with a name that contains it."""
+    wanted = db.execute(f"select fold_name({literal(name.strip())})").fetchall()[0][0]
+    names = db.execute(
+        "select fold_name(alias), team, team_id from team_aliases join teams using (team_id) "
+        "order by team"
+    ).fetchall()
+    if exact := {team_id for folded, _, team_id in names if folded == wanted}:
+        return sorted(exact)
+    partial = {team_id: team for folded, team, team_id in names if wanted in folded}
+    if len(partial) == 1:
+        return list(partial)
+    teams = {folded: team for folded, team, _ in names}
+    close = (teams[found] for found in difflib.get_close_matches(wanted, teams, 3, 0.55))
+    near = list(dict.fromkeys(partial.values() or close))[:8]
+    hint = f"Did you mean {' or '.join(near)}?" if near else "See the view `team_aliases`."
+    raise WarehouseError(f"No club is called {name!r}. {hint}")
+
+
+def one_team(db: Connection, team: str | int) -> int:
+    """By id or by name. Of two clubs with one name, the one that played last."""
+    ids = find_team(db, team) if isinstance(team, str) else [int(team)]
+    played = f"select arg_max(team_id, season) from internal.team_seasons where team_id in {ids}"
+    if (team_id := scalar(db, played)) is None:
+        raise WarehouseError(f"There is no club with the id {team}.")
+    return int(team_id)
+
+
+def one_player(db: Connection, player: str | int) -> int:
+    """By id, by whole name, or by a part that only one name has."""
+    wanted = f"fold_name({literal(str(player).strip())})"
+    found = db.execute(f"""
+        select player_id, player, latest_team,
+            player_id::varchar = {wanted} or fold_name(player) = {wanted} as is_exact
+        from players where is_exact or contains(fold_name(player), {wanted})
+        qualify is_exact = max(is_exact) over () order by player, player_id
+    """).fetchall()
+    if len(found) == 1:
+        return int(found[0][0])
+    if not found:
+        raise WarehouseError(f"No player is called {player!r}. See the table `players`.")
+    some = "; ".join(f"{name} of {team} is {player_id}" for player_id, name, team, _ in found[:8])
+    raise WarehouseError(f"{len(found)} players fit {player!r}. Give the id: {some}.")
+
+
+def find_league(db: Connection, name: str) -> str:
+    held = db.execute(f"""
+        select distinct league, internal.league_key(league) = internal.league_key({literal(name)})
+        from teams order by league
+    """).fetchall()
+    if not (league := next((league for league, is_it in held if is_it), None)):
+        leagues = ", ".join(league for league, _ in held) or "none"
+        raise WarehouseError(f"The warehouse has no league {name!r}. It has {leagues}.")
+    return str(league)
+
+
+def start_year(db: Connection, season: int | str) -> int:
+    try:
+        return int(scalar(db, f"select internal.start_year({literal(season)})"))
+    except duckdb.InvalidInputException as error:
+        raise WarehouseError(str(error).partition(": ")[2]) from None
