@@ -101,6 +101,7 @@ def modelled_copy(modelled, home):
 
 
 def pytest_itemcollected(item):
-    slow_files = ("test_packaging.py", "test_browser.py")
-    if item.path.parent.name in ("real", "hosting") or item.path.name in slow_files:
+    if item.path.parent.name in ("real", "hosting") or item.path.stem.endswith(
+        ("packaging", "browser")
+    ):
         item.add_marker("slow")

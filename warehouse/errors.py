@@ -23,3 +23,7 @@ class DamagedError(WarehouseError):
 
 class UnusableModelError(WarehouseError):
     """A saved model is missing, damaged, or no longer fits the features."""
+
+
+class OutdatedError(WarehouseError):
+    """The published file has another version's tables."""

@@ -11,6 +11,9 @@ _WORDS = {
     "missed_shots": "Missed",
     "saved_shot": "Saved",
     "blocked_shot": "Blocked",
+    "xg_mismatch": "Understat’s xG does not add up",
+    "goals_mismatch": "Goals missing",
+    "not_fetched": "No shots yet",
     "shot_on_post": "Hit the post",
 }
 
@@ -38,13 +41,10 @@ def race_minutes(stored: list[int]) -> list[int]:
     return list(accumulate(map(shown_minute, reversed(stored)), min))[::-1]
 
 
-def percentages(*chances: float) -> list[int]:
-    """Whole numbers that add up to 100. The largest remainders are rounded up."""
-    whole = [int(100 * chance) for chance in chances]
-    by_remainder = sorted(range(len(whole)), key=lambda place: whole[place] - 100 * chances[place])
-    return [
-        number + (place in by_remainder[: 100 - sum(whole)]) for place, number in enumerate(whole)
-    ]
+def percentages(home: float, draw: float, away: float) -> list[int]:
+    """Whole numbers that add up to 100, since it is the running total that is rounded."""
+    first, second = int(100 * home + 0.5), int(100 * (home + draw) + 0.5)
+    return [first, second - first, 100 - second]
 
 
 def span_name(first: int, last: int) -> str:

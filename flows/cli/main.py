@@ -7,12 +7,14 @@ import sys
 from collections.abc import Callable
 from functools import wraps
 from importlib import import_module
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from flows.runs import console
 from flows.runs.failures import explain, is_interruption
+from warehouse.errors import OutdatedError
 
 _COMMANDS = {
     **dict.fromkeys(("demo", "run", "ingest", "import", "imports", "model"), "writing"),
@@ -27,7 +29,11 @@ def _explained(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def wrapper(**arguments: Any) -> None:
         try:
-            command(**arguments)
+            try:
+                command(**arguments)
+            except OutdatedError:
+                _upgrade(arguments["home"])
+                command(**arguments)
             sys.stdout.flush()
         except BaseException as error:
             if isinstance(error, BrokenPipeError):
@@ -44,6 +50,13 @@ def _explained(command: Callable[..., None]) -> Callable[..., None]:
             raise typer.Exit(1) from None
 
     return wrapper
+
+
+def _upgrade(home: Path | None) -> None:
+    from flows.options import Options
+    from flows.runs.publishing import upgrade_home
+
+    upgrade_home(Options(home=home))
 
 
 def make_app(only: str | None = None) -> typer.Typer:

@@ -13,6 +13,7 @@ from flows.cli.output import print_result
 from flows.runs.garbage import collect_garbage_rarely
 from warehouse import WarehouseError, connect
 from warehouse.connection import Connection, scalar
+from warehouse.current import connect_current
 from warehouse.home import HomeFolder
 from warehouse.query import filters
 
@@ -57,7 +58,7 @@ def scorelines(
 
     Example: shotbase scorelines --team leicester --season 2015/16
     """
-    with connect(home) as db:
+    with connect_current(home) as db:
         if not scalar(db, "select count(*) from expected_scorelines"):
             raise WarehouseError("There are no expected scorelines yet. Run `shotbase model`.")
         query = filters.scorelines(db, filters.Filter(league, season, team or (), match), last)
@@ -78,7 +79,7 @@ def forecasts(
 
     Example: shotbase forecasts --league EPL
     """
-    with connect(home) as db:
+    with connect_current(home) as db:
         day = HomeFolder(home).today(today)
         query = filters.coming_forecasts(db, filters.Filter(league, season, team or (), match), day)
         if_none = (
@@ -124,7 +125,7 @@ def export(
     """
     from warehouse.query.export import export as write_files
 
-    with connect(home) as db:
+    with connect_current(home) as db:
         for file in write_files(db, folder, form):
             print(file)
 
@@ -141,4 +142,6 @@ def web(
     from warehouse.web.server import serve
 
     collect_garbage_rarely()
+    if HomeFolder(home).database.exists():
+        connect_current(home).close()
     serve(HomeFolder(home), port, today)

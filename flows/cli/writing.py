@@ -9,8 +9,8 @@ from typing import Annotated
 
 import typer
 
+from flows.cli import asking, reading
 from flows.cli import params as p
-from flows.cli import reading
 from flows.cli.output import print_rows
 from flows.cli.run_options import with_options
 from flows.hosting.launch import launch
@@ -37,6 +37,8 @@ def demo(
     run_demo(own)
     print("\nThe latest expected scorelines. The clubs, players and shots are all made up.\n")
     reading.scorelines(home=own.path, last=6)
+    print("\nThe rest of the season, played 20,000 times.\n")
+    asking.season("Demo", home=own.path)
     # The command as it was typed, since a fresh install may not be on the PATH.
     command = sys.argv[0] if Path(sys.argv[0]).name == "shotbase" else "shotbase"
     if shutil.which("shotbase") == command:

@@ -97,3 +97,10 @@ def rebuild_home(options: Options) -> None:
     HomeFolder(options.home).existing()
     with recorded(options, "rebuild") as run:
         publish_archive(run, afresh=True)
+
+
+def upgrade_home(options: Options) -> None:
+    """Unlike a rebuild, it stops if archive files are missing."""
+    log.info("Bringing the warehouse up to date with this version of Shotbase.")
+    with recorded(options, "rebuild") as run:
+        publish_archive(run)

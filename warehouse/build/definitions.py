@@ -1,5 +1,6 @@
 """Reading `sql/`: the relation that each file defines, and the relations that it reads."""
 
+import hashlib
 import re
 from dataclasses import dataclass
 from functools import cache
@@ -74,3 +75,10 @@ def step(name: str) -> str:
 def public_tables_and_views() -> list[str]:
     wanted = (r for r in relations().values() if r.is_public and r.kind in ("table", "view"))
     return sorted(relation.short_name for relation in wanted)
+
+
+@cache
+def fingerprint() -> str:
+    """Changes with the definition of any relation."""
+    files = (path for path in sorted(SQL.glob("*/*.sql")) if path.parent.name != "steps")
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()

@@ -7,7 +7,7 @@ from typing import Any
 import duckdb
 
 from warehouse.build import dictionary
-from warehouse.build.definitions import Relation, relations
+from warehouse.build.definitions import Relation, fingerprint, relations
 from warehouse.connection import Connection, literal, scalar
 
 
@@ -30,6 +30,7 @@ def create_all(db: Connection) -> None:
     with transaction(db):
         for relation in relations().values():
             _create(db, relation)
+    set_state(db, "schema", fingerprint())
 
 
 def create_as_views(db: Connection, name: str, given: set[str]) -> None:

@@ -9,7 +9,8 @@ from matplotlib.patches import Rectangle
 
 from warehouse.charts import pitches
 from warehouse.charts.style import BLUE, INK, ORANGE, framed, styled
-from warehouse.connection import HomePath, connect, records
+from warehouse.connection import HomePath, records
+from warehouse.current import connect_current
 from warehouse.errors import WarehouseError
 from warehouse.names import league_name, percentages, race_minutes, season_name, shown_minute
 from warehouse.pitch import LENGTH_M, WIDTH_M
@@ -21,7 +22,7 @@ _MOST_GOALS = 5
 def plot_match(match_id: int, *, home: HomePath = None) -> Figure:
     """A played match's shot map, xG race with the scorers named, and chance of each score."""
     own = f"where match_id = {int(match_id)}"
-    with connect(home) as db:
+    with connect_current(home) as db:
         if not (found := records(db, f"from expected_scorelines {own}")):
             raise WarehouseError(
                 f"Match {match_id} has no shots with xG. `shotbase scorelines` lists those that do."

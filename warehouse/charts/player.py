@@ -5,7 +5,8 @@ from matplotlib.figure import Figure
 from warehouse import lookup
 from warehouse.charts import pitches
 from warehouse.charts.style import BLUE, framed, styled
-from warehouse.connection import HomePath, connect, scalar
+from warehouse.connection import HomePath, scalar
+from warehouse.current import connect_current
 from warehouse.errors import WarehouseError
 from warehouse.names import counted, span_name
 from warehouse.pitch import LENGTH_M, WIDTH_M
@@ -17,7 +18,7 @@ def plot_player(
     player: str | int, season: int | str | None = None, *, home: HomePath = None
 ) -> Figure:
     """Where a player's shots were taken, in one season or in all. `player` is a name or an id."""
-    with connect(home) as db:
+    with connect_current(home) as db:
         own = f"player_id = {lookup.one_player(db, player)}"
         name = scalar(db, f"select player from players where {own}")
         own += f" and season = {lookup.start_year(db, season)}" if season else ""

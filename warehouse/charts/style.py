@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from textwrap import fill
-from typing import Any
+from typing import Any, BinaryIO
 
 import matplotlib
 from matplotlib.figure import Figure
@@ -63,10 +63,14 @@ def framed(
 
 
 def save(figure: Figure, file: Path) -> None:
-    form = file.suffix[1:].lower()
-    with styled(), staged(file) as draft:
+    with staged(file) as draft:
+        write(figure, draft, file.suffix[1:].lower())
+
+
+def write(figure: Figure, target: Path | BinaryIO, form: str) -> None:
+    with styled():
         figure.savefig(
-            draft, format=form, metadata={"Software" if form == "png" else "Creator": _MAKER}
+            target, format=form, metadata={"Software" if form == "png" else "Creator": _MAKER}
         )
 
 

@@ -5,14 +5,15 @@ from matplotlib.figure import Figure
 
 from warehouse import lookup
 from warehouse.charts.style import BLUE, GREY, ORANGE, framed, styled
-from warehouse.connection import HomePath, connect, scalar
+from warehouse.connection import HomePath, scalar
+from warehouse.current import connect_current
 from warehouse.errors import WarehouseError
 from warehouse.names import counted, season_name, span_name
 
 
 def plot_team(team: str | int, season: int | str | None = None, *, home: HomePath = None) -> Figure:
     """A club's xG for and against by match, with moving averages. `team` is a name or an id."""
-    with connect(home) as db:
+    with connect_current(home) as db:
         own = f"team_id = {lookup.one_team(db, team)}"
         name = scalar(db, f"select team from teams where {own}")
         own += f" and season = {lookup.start_year(db, season)}" if season else ""

@@ -5,7 +5,8 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from warehouse.connection import Connection, HomePath, connect, records
+from warehouse.connection import Connection, HomePath, records
+from warehouse.current import connect_current
 from warehouse.errors import WarehouseError
 from warehouse.forecasts import history
 from warehouse.home import HomeFolder
@@ -28,7 +29,7 @@ def predict(
     Clubs are names or ids. Only results from before `as_of`, by default today, are used.
     """
     day = history.as_day(as_of) if as_of else HomeFolder(home).today()
-    with connect(home) as db:
+    with connect_current(home) as db:
         return forecast(db, one_team(db, home_team), one_team(db, away_team), day, neutral)[0]
 
 

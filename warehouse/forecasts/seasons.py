@@ -10,7 +10,8 @@ import pyarrow as pa
 from warehouse import lookup
 from warehouse.build import definitions, schema
 from warehouse.build.publish import Draft
-from warehouse.connection import Connection, HomePath, connect, literal, records
+from warehouse.connection import Connection, HomePath, literal, records
+from warehouse.current import connect_current
 from warehouse.errors import WarehouseError
 from warehouse.forecasts import frozen, history
 from warehouse.home import HomeFolder
@@ -32,7 +33,7 @@ def season(
     default the one in progress on that day, or else the last.
     """
     day = history.as_day(as_of) if as_of else HomeFolder(home).today()
-    with connect(home) as db:
+    with connect_current(home) as db:
         league = lookup.find_league(db, league)
         year = (
             history.season_on(db, league, day) if season is None else lookup.start_year(db, season)

@@ -96,8 +96,10 @@ def coming_forecasts(db: Connection, wanted: Filter, today: date) -> str:
 
 
 def _chances(prefix: str) -> str:
-    shares = ", ".join(f"100 * {prefix}{name}_prob" for name in ("home_win", "draw", "away_win"))
-    return f"printf('%3.0f %3.0f %3.0f', {shares})"
+    """Rounded as `names.percentages` does."""
+    home, draw = f"{prefix}home_win_prob", f"{prefix}draw_prob"
+    first, second = f"round(100 * {home})", f"round(100 * ({home} + {draw}))"
+    return f"printf('%3.0f %3.0f %3.0f', {first}, {second} - {first}, 100 - {second})"
 
 
 _OURS = f"""

@@ -1,18 +1,32 @@
 """The JSON API. The pages show what these same functions return."""
 
-from typing import Annotated
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import date
+from typing import Annotated, Any
 
+import numpy as np
 from fastapi import APIRouter, HTTPException, Path, Query
+from pydantic import BeforeValidator
 
-from warehouse.connection import records, scalar
+from warehouse.connection import Connection, records, scalar
+from warehouse.errors import WarehouseError
+from warehouse.forecasts.any_fixture import forecast
+from warehouse.forecasts.seasons import SeasonSoFar
+from warehouse.lookup import one_team
 from warehouse.query.filters import Filter, coming_forecasts
 from warehouse.web.calculator import GRID_GOALS, Shots
+from warehouse.web.search import find
 from warehouse.web.shooting import SHOTS, Chosen, Json, one_row, shooting
 from warehouse.web.site import Db, OurSite
 
 router = APIRouter(prefix="/api")
 
 Id = Annotated[int, Path(gt=-(2**53), lt=2**53)]
+Name = Annotated[str, Query(min_length=1, max_length=100, pattern=r"^[^\x00]*$")]
+# A form sends a blank for a date that is not filled in.
+Day = Annotated[date | None, BeforeValidator(lambda text: text or None)]
 
 _RESULTS = """
     select m.match_id, m.league, m.season, m.match_date, m.home_team, m.away_team, m.home_goals,
@@ -20,6 +34,18 @@ _RESULTS = """
         likeliest_home_goals, likeliest_away_goals
     from matches as m left join expected_scorelines using (match_id)
     where is_played and {where} order by m.match_date desc, match_id desc
+"""
+_LEADING_PLAYERS = """
+    select player_id, player, team, attempts, goals, xg, assists, xg_assisted from player_seasons
+    where league = ? and season = ? order by goals desc, xg desc, player_id limit 15
+"""
+_STORED_CHANCES = """
+    select f.*, list(prob order by position) as position_probs
+    from (
+        from season_forecasts semi join (from seasons where not is_finished) using (league, season)
+        where league = ? and season = ? qualify made_on = max(made_on) over ()
+    ) as f join season_positions using (league, season, made_on, team_id)
+    group by all order by sum(prob * position)
 """
 
 
@@ -37,24 +63,15 @@ def status(db: Db, site: OurSite) -> Json:
 @router.get("/search")
 def search(db: Db, q: Annotated[str, Query(max_length=100)]) -> Json:
     """Teams and players whose names hold every word, in any case, with or without accents."""
-    words = q.split()
-    named = " and ".join(["contains(fold_name({0}), fold_name(?))"] * len(words)) or "false"
-    teams = f"""
-        from teams semi join (from team_aliases where {named.format("alias")}) using (team_id)
-        order by team limit 20
-    """
-    players = f"""
-        select player_id, p.player, latest_team,
-            count(*) filter (where not is_own_goal) as shots
-        from (from players where {named.format("player")}) as p left join shots using (player_id)
-        group by all order by shots desc, player_id limit 30
-    """
-    return {"teams": records(db, teams, *words), "players": records(db, players, *words)}
+    return find(db, q)
 
 
 @router.get("/leagues/{league}/{season}")
-def league_season(db: Db, site: OurSite, league: str, season: Id) -> Json:
-    """The table, the results, and forecasts for the fixtures to come."""
+def league_season(db: Db, site: OurSite, league: str, season: Id, as_of: Day = None) -> Json:
+    """The table, results, leading players, and forecasts for the fixtures and the season.
+
+    The season's chances are those of the day `as_of`, or else the latest while it is in progress.
+    """
     seasons = scalar(db, "select list(distinct season) from matches where league = ?", league)
     if season not in (seasons or ()):
         raise HTTPException(404, f"The warehouse has no season {season} of {league!r}.")
@@ -74,22 +91,54 @@ def league_season(db: Db, site: OurSite, league: str, season: Id) -> Json:
             db, _RESULTS.format(where="m.league = ? and m.season = ?"), league, season
         ),
         "forecasts": records(db, coming),
+        "chances": _chances(db, league, season, as_of),
+        "players": records(db, _LEADING_PLAYERS, league, season),
     }
 
 
+def _chances(db: Connection, league: str, season: int, day: date | None) -> list[Json]:
+    if not day:
+        return records(db, _STORED_CHANCES, league, season)
+    with _as_bad_request():
+        return list(SeasonSoFar(db, league, season, day).forecast().to_dict("records"))
+
+
+@contextmanager
+def _as_bad_request() -> Iterator[None]:
+    try:
+        yield
+    except WarehouseError as error:
+        raise HTTPException(422, str(error)) from None
+
+
+@router.get("/predict")
+def predict(
+    db: Db, site: OurSite, home: Name, away: Name, neutral: bool = False, as_of: Day = None
+) -> Json:
+    """The forecast for any two clubs of one league, by name or id, and their past meetings."""
+    with _as_bad_request():
+        ids = [one_team(db, int(n) if re.fullmatch(r"-?\d{1,15}", n) else n) for n in (home, away)]
+        row, grid = forecast(db, ids[0], ids[1], as_of or site.today, neutral)
+    cells = ((*score, prob) for score, prob in np.ndenumerate(grid))
+    meetings = f"home_team_id in {ids} and away_team_id in {ids}"
+    found: Json = row.to_dict("records")[0]
+    return found | {"grid": _grid(cells), "meetings": records(db, _RESULTS.format(where=meetings))}
+
+
+def _grid(cells: Iterable[tuple[Any, ...]]) -> list[list[float]]:
+    grid = [[0.0] * (GRID_GOALS + 1) for _ in range(GRID_GOALS + 1)]
+    for home, away, prob in cells:
+        grid[min(home, GRID_GOALS)][min(away, GRID_GOALS)] += float(prob)
+    return grid
+
+
 @router.get("/matches/{match_id}")
-def match(db: Db, match_id: Id) -> Json:
+def match(db: Db, site: OurSite, match_id: Id) -> Json:
     """A match with its shots and score grid. One that is still to be played has its forecast."""
     found, own = one_row(db, "matches", "match_id", match_id), f"where match_id = {match_id}"
-    latest = "qualify made_on = max(made_on) over ()"
-    cells = "scoreline_probabilities" if found["is_played"] else "forecast_probabilities"
-    chances = db.execute(f"""
-        select least(home_goals, {GRID_GOALS}), least(away_goals, {GRID_GOALS}), sum(prob)
-        from (from {cells} {own} {"" if found["is_played"] else latest}) group by all
-    """).fetchall()
-    grid = [[0.0] * (GRID_GOALS + 1) for _ in range(GRID_GOALS + 1)]
-    for home, away, prob in chances:
-        grid[home][away] = prob
+    latest = f"forecast_probabilities {own} qualify made_on = max(made_on) over ()"
+    cells = f"scoreline_probabilities {own}" if found["is_played"] else latest
+    chances = db.execute(f"select home_goals, away_goals, prob from {cells}").fetchall()
     shots = f"""
         select s.*, assister is not null as is_assisted,
             if(is_own_goal, null, [left_foot_shots, right_foot_shots]) as foot_shots
@@ -97,18 +146,29 @@ def match(db: Db, match_id: Id) -> Json:
         left join internal.foot_history using (shot_id) order by shot_id
     """
     return found | {
+        "is_to_come": not found["is_played"] and found["match_date"] >= site.today,
         "scorelines": {r["xg_source"]: r for r in records(db, f"from scoreline_comparison {own}")},
-        "forecast": next(iter(records(db, f"from forecasts {own} {latest}")), None),
-        "grid": grid if chances else None,
+        "forecast": next(iter(records(db, f"from last_forecasts {own}")), None),
+        "grid": _grid(chances) if chances else None,
         "shots": records(db, shots),
         "running_xg": records(db, f"from running_xg {own} order by shot_id"),
     }
 
 
 @router.get("/teams/{team_id}")
-def team(db: Db, team_id: Id, filters: Chosen) -> Json:
-    """A team's attempts, by player and by match."""
-    return shooting(db, "team", team_id, filters)
+def team(db: Db, site: OurSite, team_id: Id, filters: Chosen) -> Json:
+    """A team's attempts by player and by match, those conceded, its ratings and coming fixtures."""
+    coming = coming_forecasts(db, Filter(), site.today)
+    own = f"select match_id from matches where {team_id} in (home_team_id, away_team_id)"
+    rated = "select rated_on, season, xg_for, xg_against from team_rating_history where team_id = ?"
+    found = shooting(db, "team", team_id, filters)
+    ratings = records(db, f"{rated} order by rated_on", team_id)
+    return found | {
+        "ratings": [
+            row for row in ratings if found["filters"]["season"] in ("all", str(row["season"]))
+        ],
+        "forecasts": records(db, f"from ({coming}) where match_id in ({own}) order by match_date"),
+    }
 
 
 @router.get("/players/{player_id}")

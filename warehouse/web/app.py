@@ -18,6 +18,11 @@ from warehouse.web import api, pages
 from warehouse.web.site import Site
 
 MAX_BODY_BYTES = 200_000
+_HINTS = {
+    "season": "Write a season as 2015 or 2015/16.",
+    "as_of": "Write a date as 2016-02-01.",
+    "q": "Search for a shorter name.",
+}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; "
     "style-src 'self' 'unsafe-inline'; frame-ancestors 'none'",
@@ -66,6 +71,8 @@ def _explain(request: Request, error: Exception) -> Response:
         place = ".".join(map(str, first["loc"][1:] or first["loc"]))
         # repr, because the name of an unknown field may not even be valid Unicode.
         status, message = 422, f"{place!r}: {first['msg']}"
+        if not request.url.path.startswith("/api/"):
+            message = f"This address has a value that cannot be used. {_HINTS.get(place, '')}"
     if request.url.path.startswith("/api/"):
         return JSONResponse({"detail": message}, status)
     return pages.render(request, "message.html", {"message": message, "status": status}, status)

@@ -7,9 +7,10 @@ import numpy as np
 from fastapi import HTTPException
 from pydantic import BaseModel, ConfigDict, Field
 
-from warehouse.connection import Connection
+from warehouse.connection import Connection, scalar
 from warehouse.model import Floats, scorelines, zone
-from warehouse.names import in_words
+from warehouse.names import in_words, percentages
+from warehouse.pitch import BOX_DEPTH_M, BOX_HALF_WIDTH_M
 from warehouse.xg.kinds import Kind, Kinds
 from warehouse.xg.store import ModelStore
 from warehouse.xg.what_if import USUAL_FOOT_SHOTS, USUAL_MINUTE, Precedents, WhatIf
@@ -60,11 +61,18 @@ class Calculator:
         for kind, count in self._kinds.counts.items():
             counts[kind[:3]] += count
         # The source's slips, such as a headed penalty, are accepted but not offered.
+        # Nor are stoppages, which the features replace.
+        actions = scalar(db, "select list(distinct last_action) from shot_features")
         fewest = max(3, counts.total() // 20_000)
         self.choices = {
-            "kinds": [kind for kind, count in counts.most_common() if count >= fewest],
+            "kinds": [
+                kind
+                for kind, count in counts.most_common()
+                if count >= fewest and kind[2] in actions
+            ],
             "words": {word: in_words(word) for kind in counts for word in kind},
             "usual_foot_shots": USUAL_FOOT_SHOTS,
+            "box": [BOX_DEPTH_M, BOX_HALF_WIDTH_M],
             "max_shots": MAX_SHOTS,
         }
 
@@ -92,6 +100,9 @@ class Calculator:
         return summary | {
             "match_id": given.match_id,
             "model_id": self._what_if.card.model_id,
+            "percentages": percentages(
+                *(summary[f"{n}_prob"] for n in ("home_win", "draw", "away_win"))
+            ),
             "grid": np.outer(_capped(made.home[0]), _capped(made.away[0])).tolist(),
             "shots": shots,
         }

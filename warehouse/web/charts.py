@@ -1,9 +1,9 @@
 """The geometry of the pages' shot maps and line charts."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import date, timedelta
 from itertools import accumulate
 from typing import Any
 
@@ -43,15 +43,17 @@ def shot_dots(shots: list[dict[str, Any]], half: bool) -> Iterator[tuple[Any, ..
 
 
 def _about(shot: dict[str, Any]) -> str:
+    clubs = (shot["team"], shot["opponent"])[:: 1 if shot["side"] == "home" else -1]
     head = (
         f"{shot['player']}, {shown_minute(shot['minute'])}′: {in_words(shot['result'])}\n"
-        f"{shot['team']} v {shot['opponent']}, {shot['match_date']}"
+        f"{' v '.join(clubs)}, {shot['match_date']}"
     )
     if shot["is_own_goal"]:
         return head
     ours = "" if shot["xg"] is None else f"xG {shot['xg']:.2f} · "
+    place = "the spot" if shot["situation"] == "penalty" else f"{shot['distance_m']:.0f} m"
     return (
-        f"{head}\n{ours}Understat {shot['understat_xg']:.2f} · {shot['distance_m']:.0f} m\n"
+        f"{head}\n{ours}Understat {shot['understat_xg']:.2f} · {place}\n"
         f"{in_words(shot['body_part'])} · {in_words(shot['situation'])} · "
         f"last action: {in_words(shot['last_action']).lower()}"
     )
@@ -66,6 +68,8 @@ class Steps:
     """A line's name, a place on it, and what happened there."""
     x_ticks: dict[float, str]
     x_end: float
+    labels: Sequence[str] = ()
+    """One for each mark, to be written beside it."""
 
     @property
     def y_ticks(self) -> list[float]:
@@ -80,24 +84,41 @@ class Steps:
     def y(self, value: float, top: float) -> float:
         return round(HEIGHT * (1 - value / top), 1)
 
+    def placed_labels(self) -> Iterator[tuple[str, float, float, str]]:
+        """Each with its line's name and its centre. It moves up while another is in its way."""
+        taken: list[tuple[float, float, float]] = []
+        for (name, (x, y), _), text in zip(self.marks, self.labels, strict=False):
+            half, down = 3.7 * len(text), self.y(y, self.y_ticks[-1]) - 10
+            across = min(max(self.x(x), half), WIDTH - half)
+            while any(abs(across - a) < half + h and abs(down - d) < 14 for a, d, h in taken):
+                down -= 14
+            taken.append((across, down, half))
+            yield name, round(across, 1), round(down, 1), text
+
     def path(self, name: str) -> str:
         top = self.y_ticks[-1]
         steps = "".join(f"H{self.x(x)}V{self.y(y, top)}" for x, y in self.lines[name])
-        return f"M0 {HEIGHT}{steps}H{WIDTH}"
+        start = (
+            self.y(self.lines[name][0][1], top)
+            if self.lines[name][:1] and not self.lines[name][0][0]
+            else HEIGHT
+        )
+        return f"M0 {start}{steps}H{WIDTH}"
 
 
 def running_xg(shots: list[dict[str, Any]]) -> Steps:
     minutes = race_minutes([shot["minute"] for shot in shots])
     lines: dict[str, list[Point]] = {"home": [], "away": []}
-    marks = []
+    marks, labels = [], []
     for minute, shot in zip(minutes, shots, strict=True):
         side = shot["side"]
         lines[side].append((minute, shot[f"{side}_running_xg"]))
         if shot["is_goal"]:
             text = f"{shot['player']}, minute {shown_minute(shot['minute'])}"
             marks.append((side, lines[side][-1], text + " (own goal)" * shot["is_own_goal"]))
+            labels.append(shot["player"].split()[-1] + " (og)" * shot["is_own_goal"])
     ticks = {float(minute): f"{minute}′" for minute in range(0, 91, 15)}
-    return Steps(lines, marks, ticks, max([90, *minutes]) + 2)
+    return Steps(lines, marks, ticks, max([90, *minutes]) + 2, labels)
 
 
 def goals_and_xg(matches: list[dict[str, Any]]) -> Steps:
@@ -112,7 +133,21 @@ def goals_and_xg(matches: list[dict[str, Any]]) -> Steps:
             "goals": [match["xg"] + match["goals_over_xg"] for match in scored],
         }
     lines = {name: list(zip(days, accumulate(gains[name]), strict=True)) for name in gains}
-    end = days[-1] * 1.02
+    return _over_days(lines, first, days[-1])
+
+
+def ratings(rows: list[dict[str, Any]]) -> Steps:
+    days = [(row["rated_on"] - rows[0]["rated_on"]).days for row in rows]
+    columns = {"home": "xg_for", "away": "xg_against"}
+    lines = {
+        name: [(d, row[c]) for d, row in zip(days, rows, strict=True)]
+        for name, c in columns.items()
+    }
+    return _over_days(lines, rows[0]["rated_on"], days[-1] + 1)
+
+
+def _over_days(lines: dict[str, Any], first: date, days: int) -> Steps:
+    end = days * 1.02
     dates = {end * share: first + timedelta(end * share) for share in (0.06, 0.35, 0.64, 0.93)}
     form = "%b %Y" if end > 150 else "%d %b"
-    return Steps(lines, [], {day: f"{date:{form}}" for day, date in dates.items()}, end)
+    return Steps(lines, [], {day: f"{when:{form}}" for day, when in dates.items()}, end)

@@ -1,31 +1,46 @@
 """The HTML pages."""
 
-import re
+import io
+import threading
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import jinja2
 from fastapi import APIRouter, HTTPException, Query, Request
-from fastapi.responses import FileResponse, HTMLResponse
-from markupsafe import Markup, escape
+from fastapi.responses import HTMLResponse, Response
+from jinja2.runtime import Context
+from markupsafe import Markup
 
 from warehouse import names
+from warehouse.connection import records
 from warehouse.errors import WarehouseError
 from warehouse.web import api, charts
-from warehouse.web.api import Id
+from warehouse.web.api import Day, Id
 from warehouse.web.calculator import GRID_GOALS
 from warehouse.web.shooting import Chosen, Json
 from warehouse.web.site import Db, OurSite
 
 router = APIRouter(include_in_schema=False)
 
+_Typed = Annotated[str, Query(max_length=100, pattern=r"^[^\x00]*$")]
+_DRAWING = threading.Lock()  # Matplotlib's settings are global
+
 
 def _number(value: float | None, form: str = ".2f") -> str:
     return "–" if value is None else format(value, form).replace("-", "−")
 
 
-def _with_code(message: str) -> Markup:
-    return Markup(re.sub(r"`([^`]*)`", r"<code>\1</code>", escape(message)))
+@jinja2.pass_context
+def _with_code(context: Context, message: str) -> Markup:
+    """What is between backticks is code. A command gets --home, if this is not the usual one."""
+    parts = message.split("`")
+    parts[1::2] = [
+        code + context["home_option"] * code.startswith("shotbase ") for code in parts[1::2]
+    ]
+    return Markup().join(
+        Markup("<code>%s</code>") % part if n % 2 else part for n, part in enumerate(parts)
+    )
 
 
 _TEMPLATES = jinja2.Environment(
@@ -35,7 +50,9 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.globals.update(charts=charts, grid_goals=GRID_GOALS)
+_TEMPLATES.globals.update(
+    charts=charts, grid_goals=GRID_GOALS, percentages=names.percentages, span=names.span_name
+)
 _TEMPLATES.filters.update(
     number=_number,
     with_code=_with_code,
@@ -48,11 +65,11 @@ _TEMPLATES.filters.update(
 
 
 def render(request: Request, template: str, content: Json, status: int = 200) -> HTMLResponse:
-    try:
-        is_simulated = request.app.state.site.home.is_simulated
-    except WarehouseError:  # which is what this page is about to say
-        is_simulated = False
-    page = _TEMPLATES.get_template(template).render({"is_simulated": is_simulated} | content)
+    site, is_simulated = request.app.state.site, False
+    with suppress(WarehouseError):  # which is what this page is about to say
+        is_simulated = site.home.is_simulated
+    common = {"is_simulated": is_simulated, "home_option": site.home_option}
+    page = _TEMPLATES.get_template(template).render(common | content)
     return HTMLResponse(page, status)
 
 
@@ -67,18 +84,59 @@ def search(request: Request, db: Db, q: Annotated[str, Query(max_length=100)] = 
 
 
 @router.get("/leagues/{league}/{season}")
-def league_season(request: Request, db: Db, site: OurSite, league: str, season: Id) -> HTMLResponse:
-    return render(request, "league.html", api.league_season(db, site, league, season))
+def league_season(
+    request: Request, db: Db, site: OurSite, league: str, season: Id, as_of: Day = None
+) -> HTMLResponse:
+    return render(
+        request,
+        "league.html",
+        api.league_season(db, site, league, season, as_of) | {"as_of": as_of},
+    )
 
 
 @router.get("/matches/{match_id}")
-def match(request: Request, db: Db, match_id: Id) -> HTMLResponse:
-    return render(request, "match.html", api.match(db, match_id))
+def match(request: Request, db: Db, site: OurSite, match_id: Id) -> HTMLResponse:
+    return render(request, "match.html", api.match(db, site, match_id))
+
+
+@router.get("/matches/{match_id}/chart.{form}")
+def match_chart(site: OurSite, match_id: Id, form: Literal["png", "svg"]) -> Response:
+    from warehouse.charts.match import plot_match  # slow to import
+    from warehouse.charts.style import write
+
+    with _DRAWING:
+        write(plot_match(match_id, home=site.home.path), image := io.BytesIO(), form)
+    name = {"Content-Disposition": f'attachment; filename="match-{match_id}.{form}"'}
+    return Response(
+        image.getvalue(), headers=name, media_type="image/png" if form == "png" else "image/svg+xml"
+    )
+
+
+@router.get("/predict")
+def predict(
+    request: Request,
+    db: Db,
+    site: OurSite,
+    home: _Typed = "",
+    away: _Typed = "",
+    neutral: bool = False,
+    as_of: Day = None,
+) -> HTMLResponse:
+    page: Json = {"asked": {"home": home, "away": away, "neutral": neutral, "as_of": as_of}}
+    page |= {"teams": records(db, "from teams order by team"), "found": None, "problem": None}
+    try:
+        if home and away:
+            page["found"] = api.predict(db, site, home, away, neutral, as_of)
+    except HTTPException as error:
+        page["problem"] = error.detail
+    return render(request, "predict.html", page)
 
 
 @router.get("/teams/{team_id}")
-def team(request: Request, db: Db, team_id: Id, filters: Chosen) -> HTMLResponse:
-    return render(request, "shooting.html", api.team(db, team_id, filters) | {"is_team": True})
+def team(request: Request, db: Db, site: OurSite, team_id: Id, filters: Chosen) -> HTMLResponse:
+    return render(
+        request, "shooting.html", api.team(db, site, team_id, filters) | {"is_team": True}
+    )
 
 
 @router.get("/players/{player_id}")
@@ -92,7 +150,8 @@ def calculator(request: Request, site: OurSite) -> HTMLResponse:
 
 
 @router.get("/report")
-def report(site: OurSite) -> FileResponse:
+def report(site: OurSite) -> HTMLResponse:
     if not site.home.report.exists():
         raise HTTPException(404, "There is no model report yet. Run `shotbase evaluate`.")
-    return FileResponse(site.home.report)
+    way_home = '<body><nav><a href="/">← Shotbase</a></nav>'
+    return HTMLResponse(site.home.report.read_text(encoding="utf-8").replace("<body>", way_home, 1))

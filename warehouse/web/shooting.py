@@ -61,7 +61,7 @@ def one_row(db: Connection, table: str, column: str, wanted: int) -> Json:
 
 @dataclass
 class Filters:
-    season: Annotated[str, Query(pattern=r"^([0-9]{4}|all|)$")] = ""
+    season: Annotated[str, Query(pattern=r"^([0-9]{4}([/-][0-9]{2,4})?|all|)$")] = ""
     situation: Category = ""
     body_part: Category = ""
 
@@ -79,9 +79,10 @@ def shooting(db: Connection, kind: str, own_id: int, filters: Filters) -> Json:
     (held,) = records(db, f"{_OFFERED} where {own}")
     offered = {name: sorted(values or ()) for name, values in held.items()}
     usual = max(offered["season"], default="all") if kind == "team" else "all"
-    chosen = vars(filters) | {"season": filters.season or usual}
+    chosen = vars(filters) | {"season": filters.season[:4] or usual}
     wanted = {name: value for name, value in chosen.items() if value not in ("", "all")}
-    tests = " and ".join([own, *(f"{name} = ?" for name in wanted)])
+    kinds = " and ".join(["not is_own_goal", *(f"{name} = ?" for name in wanted)])
+    tests = f"{own} and {kinds}"
     db.execute(
         f"create temp table picked as {SHOTS.format(where=tests)}",
         [*wanted.values()],
@@ -90,6 +91,12 @@ def shooting(db: Connection, kind: str, own_id: int, filters: Filters) -> Json:
     matches = records(db, _MATCHES)
     shots = records(db, "from picked order by match_date, shot_id")
     found |= records(db, f"select {_TOTALS} from picked")[0]
+    if kind == "team":
+        played = f"select match_id from matches where {own_id} in (home_team_id, away_team_id)"
+        against = f"match_id in ({played}) and team_id != {own_id} and {kinds}"
+        found["conceded"] = records(
+            db, f"{SHOTS.format(where=against)} order by match_date, shot_id", *wanted.values()
+        )
     is_sum = kind == "player" or bool(wanted.keys() - {"season"})
     if not is_sum:
         matches = records(db, _CLUB_MATCHES, own_id, wanted.get("season"))

@@ -6,7 +6,8 @@ import pandas as pd
 import pyarrow as pa
 
 from warehouse.build import definitions, schema
-from warehouse.connection import Connection, HomePath, connect, literal, scalar
+from warehouse.connection import Connection, HomePath, literal, scalar
+from warehouse.current import connect_current
 from warehouse.home import HomeFolder
 from warehouse.model import Floats
 from warehouse.model.inputs import SHOTBASE
@@ -36,7 +37,7 @@ def score(
     own goal gets no xG. An added column whose name is taken gets the prefix `shotbase_`.
     """
     store, shots = ModelStore(HomeFolder(home)), ShotFrame(frame)
-    with connect(home) as db:
+    with connect_current(home) as db:
         card = store.published(db)
         given = _given(db, shots, scale, card)
     features = _features(given)

@@ -53,3 +53,10 @@ def test_an_old_model_is_refitted_once_and_stays_usable(old, prefect_url):
     assert value(old, "select count(*) from models") == 2
     cli("model", "--use", first, home=old)
     assert rows(old, STORED[4] + " order by all") == before
+
+
+@pytest.mark.parametrize("command", ["status", "forecasts", "sql"])
+def test_an_old_home_can_be_read_before_any_run(old, command):
+    before = stored(old)
+    assert cli(command, *["from shots"] * (command == "sql"), home=old).stdout
+    assert stored(old) == before

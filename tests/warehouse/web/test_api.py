@@ -1,8 +1,10 @@
 import json
+import shlex
 
 import duckdb
 import pytest
 from fastapi.testclient import TestClient
+from markupsafe import escape
 
 from tests.helpers import cli, rows, run_flow, value
 from warehouse.web.app import create_app
@@ -179,7 +181,8 @@ def test_names_stay_text_and_a_fault_is_explained(modelled_copy):
 
 def test_an_empty_home_and_one_without_a_model_say_what_to_run(home, site):
     client = client_of(home)
-    assert "shotbase import" in client.get("/").text
+    command = f"<code>shotbase import PATH --home {escape(shlex.quote(str(home.path)))}</code>"
+    assert command in client.get("/").text
     assert not home.path.exists()
     run_flow("ingest", home, site)
     for path in [*every_page(home), "/calculator"]:
@@ -197,3 +200,24 @@ def test_a_new_model_shows_without_a_restart_and_writers_are_not_locked_out(
     monkeypatch.setattr("warehouse.model.trees.HALF_LIFE_SEASONS", 1)
     cli("model", "--refit", home=modelled_copy)
     assert first != score(client, SHOT)["model_id"] == client.get("/api/status").json()["model_id"]
+
+
+def test_search_takes_other_spellings_puts_the_exact_name_first_and_marks_a_cut_list(modelled_copy):
+    names = ["Thomas Müller", "Milan Djuric", "Rodri", *(f"Rodrigo {n}" for n in range(40))]
+    with duckdb.connect(modelled_copy.database) as db:
+        db.executemany(
+            "insert into players values (?, ?, 'Northby')", [*enumerate(reversed(names))]
+        )
+    client = client_of(modelled_copy)
+    for typed, name in (("Mueller", names[0]), ("Đurić", names[1]), ("rodri", "Rodri")):
+        assert client.get("/api/search", params={"q": typed}).json()["players"][0]["player"] == name
+    assert "the first 30 of 41" in client.get("/search?q=rodri").text
+
+
+def test_a_fixture_whose_day_has_passed_promises_no_forecast(modelled):
+    match_id = value(modelled, "select max(match_id) from matches where not is_played")
+    assert "postponed or cancelled" in client_of(modelled).get(f"/matches/{match_id}").text
+
+
+def test_a_page_explains_a_bad_season_in_plain_words(client):
+    assert "Write a season as" in client.get("/teams/1?season=soon").text

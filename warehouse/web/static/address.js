@@ -13,7 +13,7 @@ export function toAddress(matchId, shots) {
   return `#${matchId ? `match=${matchId}&` : ""}shots=${shots.map(write).join("~")}`;
 }
 
-// `shots` is undefined where the address only names a match. The server checks the values.
+// `shots` is undefined where the address only names a match.
 export function fromAddress(fragment) {
   const parts = new URLSearchParams(fragment.slice(1));
   const read = (text) => {
@@ -23,6 +23,8 @@ export function fromAddress(fragment) {
     const [assisted, ...feet] = values.slice(FIELDS.length);
     shot.is_assisted = assisted ? assisted === "true" : null;
     shot.foot_shots = feet.length ? feet.map(Number) : null;
+    const isSound = ["home", "away"].includes(shot.side) && shot.result && shot.minute >= 0;
+    if (!isSound || ![shot.x, shot.y].every((value) => value >= 0 && value <= 1)) throw new Error();
     return shot;
   };
   return { matchId: parts.get("match"), shots: parts.get("shots")?.split("~").filter(Boolean).map(read) };

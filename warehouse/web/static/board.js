@@ -1,12 +1,17 @@
 // Draws the calculator. Every figure comes from the server.
 
 const board = document.querySelector("#board");
+const label = document.querySelector("#label");
 const dots = document.querySelector("#dots");
 const { width: LENGTH, height: WIDTH } = document.querySelector(".grass").getBBox();
+const REACH_M = 2.8;
 const POSTS = [30.34, 37.66];
+// The source records a penalty a metre further out than this.
+const PENALTY_SPOT = { x: 1 - 11 / LENGTH, y: 0.5 };
 
 // Home attack to the right, so their left is the top of the page. Away are turned half round.
-function toBoard({ x, y, side }) {
+export function toBoard({ side, situation, ...place }) {
+  const { x, y } = situation === "penalty" ? PENALTY_SPOT : place;
   return side === "home" ? [LENGTH * x, WIDTH * (1 - y)] : [LENGTH * (1 - x), WIDTH * y];
 }
 
@@ -21,22 +26,35 @@ export function nudged(shot, [right, down]) {
   return fromBoard([across + right, top + down], shot.side);
 }
 
+// A direct free kick in the box would be a penalty, so it goes to the box's edge.
+export function outsideBox({ x, y }, [depth, halfWidth]) {
+  const isInside = (1 - x) * LENGTH < depth && Math.abs(y - 0.5) * WIDTH < halfWidth;
+  return { x: isInside ? Math.floor(1000 * (1 - depth / LENGTH)) / 1000 : x, y };
+}
+
+// A place for a shot that was added with a button, clear of the others.
+export function freePlace(shots, side) {
+  const places = [0.87, 0.82, 0.92, 0.77].flatMap((x) => [0.5, 0.42, 0.58, 0.34, 0.66].map((y) => ({ x, y })));
+  return places.find((place) => !shotAt(shots, toBoard({ ...place, side }))) ?? places[0];
+}
+
 export function pointedAt({ clientX, clientY }) {
   const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(board.getScreenCTM().inverse());
   return [x, y];
 }
 
-export function nearest(shots, point) {
+// Dots overlap, and the one on top may not be the one that was aimed at.
+export function shotAt(shots, point) {
   const gap = (shot) => Math.hypot(...toBoard(shot).map((value, axis) => value - point[axis]));
-  return shots.reduce((best, shot) => (gap(shot) <= gap(best) ? shot : best));
+  return shots.filter((shot) => gap(shot) <= REACH_M).sort((a, b) => gap(a) - gap(b))[0];
 }
 
 export const attackerAt = ([across]) => (across >= LENGTH / 2 ? "home" : "away");
 
 function newDot() {
   const dot = document.createElementNS(board.namespaceURI, "g");
-  dot.innerHTML = `<circle class="reach" r="3"/><circle class="ball" r="2.2"/>
-    <text class="value" y=".55"/><text class="place" y="4.8"/>`;
+  dot.innerHTML = `<circle class="reach" r="${REACH_M}"/><circle class="ball" r="2.2"/>
+    <text class="value" y=".55"/><text class="number" y="1"/>`;
   dot.tabIndex = 0;
   dot.setAttribute("role", "button");
   return dot;
@@ -45,17 +63,18 @@ function newDot() {
 function texts(shot, scored) {
   if (shot.result === "own_goal") return { xg: "OG", distance: "", angle: "" };
   if (!scored) return { xg: "…", distance: "", angle: "" };
+  const isPenalty = shot.situation === "penalty";
   return {
     xg: scored.xg === null ? "?" : (scored.is_rough ? "~" : "") + scored.xg.toFixed(2),
-    distance: `${scored.distance_m.toFixed(1)} m`,
-    angle: `${((scored.angle_rad * 180) / Math.PI).toFixed(0)}°`,
+    distance: isPenalty ? "11.0 m" : `${scored.distance_m.toFixed(1)} m`,
+    angle: isPenalty ? "37°" : `${((scored.angle_rad * 180) / Math.PI).toFixed(0)}°`,
   };
 }
 
 export function drawShots(shots, scores, selected) {
   while (dots.children.length < shots.length) dots.append(newDot());
   while (dots.children.length > shots.length) dots.lastChild.remove();
-  dots.classList.toggle("crowded", shots.length > 8);
+  label.textContent = "";
   const chainEnds = new Map();
   let chains = "";
   shots.forEach((shot, place) => {
@@ -68,11 +87,13 @@ export function drawShots(shots, scores, selected) {
     dot.setAttribute("transform", `translate(${at})`);
     dot.setAttribute("aria-label", `Shot ${place + 1}, ${shot.side}: xG ${xg}, ${distance}, ${angle}`);
     dot.querySelector(".value").textContent = xg.replace("~0", "~");
-    const label = dot.querySelector(".place");
-    label.textContent = distance && `${distance} · ${angle}`;
-    // Kept on the pitch at its edges.
-    label.setAttribute("x", Math.max(0, 8 - at[0]) - Math.max(0, at[0] + 8 - LENGTH));
-    label.setAttribute("y", at[1] > WIDTH - 9 ? -3.6 : 4.8);
+    dot.querySelector(".number").textContent = place + 1;
+    if (shot === selected && distance) {
+      label.textContent = `${distance} · ${angle}`;
+      const half = label.getComputedTextLength() / 2;
+      label.setAttribute("x", Math.min(Math.max(at[0], half), LENGTH - half));
+      label.setAttribute("y", at[1] + (at[1] > WIDTH - 9 ? -4 : 6));
+    }
     if (chainEnds.has(scored?.chain_id)) chains += `M${chainEnds.get(scored.chain_id)}L${at}`;
     if (scored) chainEnds.set(scored.chain_id, at);
   });
@@ -84,11 +105,11 @@ export function drawShots(shots, scores, selected) {
   wedge.setAttribute("class", selected?.side ?? "");
 }
 
-export function drawList(shots, scores, selected, words) {
+export function drawList(shots, scores, selected, words, clubs) {
   const body = document.querySelector("#list tbody");
   document.querySelector("#list").hidden = !shots.length;
   while (body.rows.length < shots.length) {
-    body.insertRow().innerHTML = '<td class="text"><button></button><td class="text"><td><td><td>';
+    body.insertRow().innerHTML = '<td class="text"><button></button><td><td class="text"><td><td class="wide-only"><td>';
   }
   while (body.rows.length > shots.length) body.deleteRow(-1);
   shots.forEach((shot, place) => {
@@ -98,9 +119,10 @@ export function drawList(shots, scores, selected, words) {
     row.classList.toggle("selected", shot === selected);
     Object.assign(row.querySelector("button"), {
       className: shot.side,
-      textContent: `${place + 1}\u00a0${shot.side}`,
+      textContent: `${place + 1} ${clubs[shot.side]}`,
     });
-    [shot.result === "own_goal" ? "Own goal" : kind.join(" · "), distance, angle, xg].forEach(
+    const how = { own_goal: ["Own goal"], goal: ["Goal", ...kind] }[shot.result] ?? kind;
+    [shot.minute + 1, [shot.player, ...how].filter(Boolean).join(" · "), distance, angle, xg].forEach(
       (text, column) => (row.cells[column + 1].textContent = text),
     );
   });
@@ -112,7 +134,7 @@ export function drawTotals(answer) {
   const chances = [answer.home_win_prob, answer.draw_prob, answer.away_win_prob];
   document.querySelectorAll(".chances span").forEach((bar, place) => {
     bar.style.setProperty("--share", chances[place].toFixed(3));
-    bar.textContent = `${(100 * chances[place]).toFixed(0)}%`;
+    bar.textContent = `${answer.percentages[place]}%`;
   });
   const cells = answer.grid.flat();
   document.querySelectorAll(".cell").forEach((cell, place) => {

@@ -1,25 +1,30 @@
-// Sortable tables, and the details of a shot on a map.
+// Sortable tables, the details of a shot on a map, and what every page does.
 
-function makeSortable(table) {
+// The order is kept with the page in the history, so that Back restores it.
+function makeSortable(table, number) {
   const heads = [...table.tHead.rows[0].cells];
+  function sort(column, up) {
+    heads.forEach((other) => other.removeAttribute("aria-sort"));
+    heads[column].setAttribute("aria-sort", up ? "ascending" : "descending");
+    const key = (row) => row.cells[column].dataset.key ?? row.cells[column].textContent.trim();
+    const value = (row) => Number(key(row).replace("−", "-")) || 0;
+    const order = heads[column].matches(".text")
+      ? (a, b) => key(a).localeCompare(key(b))
+      : (a, b) => value(a) - value(b);
+    const body = table.tBodies[0];
+    body.append(...[...body.rows].sort((a, b) => (up ? order(a, b) : order(b, a))));
+    history.replaceState({ ...history.state, [number]: [column, up] }, "");
+  }
   heads.forEach((head, column) => {
     const button = document.createElement("button");
     button.textContent = head.textContent.trim();
     head.replaceChildren(button);
     button.addEventListener("click", () => {
       const now = head.getAttribute("aria-sort");
-      const up = now ? now === "descending" : "up" in head.dataset;
-      heads.forEach((other) => other.removeAttribute("aria-sort"));
-      head.setAttribute("aria-sort", up ? "ascending" : "descending");
-      const key = (row) => row.cells[column].dataset.key ?? row.cells[column].textContent.trim();
-      const number = (row) => Number(key(row).replace("−", "-"));
-      const order = head.matches(".text")
-        ? (a, b) => key(a).localeCompare(key(b))
-        : (a, b) => (number(a) || 0) - (number(b) || 0);
-      const body = table.tBodies[0];
-      body.append(...[...body.rows].sort((a, b) => (up ? order(a, b) : order(b, a))));
+      sort(column, now ? now === "descending" : "up" in head.dataset);
     });
   });
+  if (history.state?.[number]) sort(...history.state[number]);
 }
 
 function explainShots(map) {
@@ -41,7 +46,7 @@ function explainShots(map) {
     const dot = shot.getBoundingClientRect();
     const left = dot.left + dot.width / 2 - frame.left - tip.offsetWidth / 2;
     tip.style.left = `${Math.max(0, Math.min(left, frame.width - tip.offsetWidth))}px`;
-    tip.style.top = `${dot.bottom - frame.top + 6}px`;
+    tip.style.top = `${dot.bottom - frame.top}px`;
   }
 
   // The map is one tab stop, however many shots it has.
@@ -54,10 +59,14 @@ function explainShots(map) {
   // A shot that was clicked stays, so that the pointer can cross others to reach its link.
   const isPinned = () => shown && shown === document.activeElement;
   shots[0].tabIndex = 0;
+  // Another shot takes over only if the pointer rests on it, and not on its way to the link.
+  let resting;
   map.addEventListener("pointerover", ({ target }) => {
-    if (target.matches(".shot") && !isPinned()) show(target);
+    clearTimeout(resting);
+    if (target.matches(".shot") && !isPinned()) resting = setTimeout(show, shown ? 300 : 0, target);
   });
   map.addEventListener("pointerleave", ({ pointerType }) => {
+    clearTimeout(resting);
     if (pointerType === "mouse" && !isPinned()) show(null);
   });
   map.addEventListener("focusin", ({ target }) => target.matches(".shot") && show(target));
@@ -74,8 +83,8 @@ function explainShots(map) {
     return least < 20 ? shots[gaps.indexOf(least)] : null;
   }
   document.addEventListener("click", (event) => {
-    if (event.target === link) return;
-    const shot = event.target.matches(".shot") ? event.target : nearest(event);
+    if (tip.contains(event.target)) return;
+    const shot = shots.includes(event.target) ? event.target : nearest(event);
     if (shot) focus(shot);
     show(shot);
   });
@@ -92,3 +101,10 @@ function explainShots(map) {
 
 document.querySelectorAll("table.sortable").forEach(makeSortable);
 document.querySelectorAll(".shot-map").forEach(explainShots);
+// The address's fragment is left alone, since the calculator keeps its shots there.
+document.querySelector(".skip").addEventListener("click", (event) => {
+  event.preventDefault();
+  document.querySelector("main").focus();
+});
+// After Back, the browser would show the later choices beside the earlier figures.
+addEventListener("pageshow", () => document.querySelectorAll(".filters").forEach((form) => form.reset()));

@@ -1,0 +1,21 @@
+"""A read-only connection for our own queries, which need this version's tables."""
+
+from contextlib import suppress
+
+import duckdb
+
+from warehouse.build.definitions import fingerprint
+from warehouse.connection import Connection, HomePath, connect, scalar
+from warehouse.errors import OutdatedError
+
+
+def connect_current(home: HomePath) -> Connection:
+    db = connect(home)
+    with suppress(duckdb.CatalogException):
+        if scalar(db, "select value from internal.state where name = 'schema'") == fingerprint():
+            return db
+    db.close()
+    raise OutdatedError(
+        "The warehouse was published by another version of Shotbase. `shotbase rebuild` brings it "
+        "up to date, with no network."
+    )

@@ -1,0 +1,32 @@
+"""Finding clubs and players by any part of their names."""
+
+from warehouse.connection import Connection, literal, records
+from warehouse.web.shooting import Json
+
+MOST_PLAYERS = 30
+
+
+def find(db: Connection, text: str) -> Json:
+    """A whole name comes first, then whole words, and then those with most shots."""
+    words = [f"internal.search_key({literal(word)})" for word in text.replace("\0", " ").split()]
+    named = " and ".join(f"contains(key, {word})" for word in words) or "false"
+    whole = " || ' ' || ".join(words) or "''"
+    rank = f"key != {whole}, not contains(' ' || key || ' ', ' ' || {whole} || ' ')"
+    teams = f"""
+        select teams.* from teams join (
+            select team_id, min([{rank}]) as rank
+            from (select team_id, internal.search_key(alias) as key from team_aliases)
+            where {named} group by team_id
+        ) using (team_id) order by rank, team
+    """
+    players = f"""
+        select player_id, p.player, latest_team, count(*) filter (where not is_own_goal) as shots,
+            min(season) as first_season, max(season) as last_season, count(*) over () as found
+        from (from (select *, internal.search_key(player) as key from players) where {named}) as p
+        left join shots using (player_id)
+        group by player_id, p.player, latest_team, key
+        order by {rank}, shots desc, player_id limit {MOST_PLAYERS}
+    """
+    found = records(db, players)
+    counts = [row.pop("found") for row in found]
+    return {"teams": records(db, teams), "players": found, "players_found": max(counts, default=0)}
