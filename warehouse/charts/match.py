@@ -79,36 +79,40 @@ def _race(panel: Any, shots: pd.DataFrame, match: dict[str, Any]) -> None:
             lw=2,
             label=" " + name,
         )
-    taken: list[tuple[float, float, int]] = []
-    for minute, goal in zip(minutes, shots.to_dict("records"), strict=True):
-        if goal["is_goal"]:
-            xg, colour = goal[f"{goal['side']}_running_xg"], _COLOURS[goal["side"]]
-            text = (
-                f"{goal['player']} {shown_minute(goal['minute'])}′"
-                + " (own goal)" * goal["is_own_goal"]
-            )
-            # Each label goes above its goal, and higher while another is in its way.
-            width = 0.72 * len(text)
-            left, row = min(max(minute - width / 2, 0.5), end - width), int(xg / top * 10 + 1.9)
-            while any(
-                row == other and left < stop and start < left + width
-                for start, stop, other in taken
-            ):
-                row += 1
-            taken.append((left, left + width, row))
-            panel.plot([minute, minute], [xg, row * top / 10], color=colour, lw=0.6)
-            panel.plot(minute, xg, "o", color=colour, mec="white", ms=9, clip_on=False, zorder=5)
-            back = {"facecolor": "white", "edgecolor": "none", "pad": 0.5, "alpha": 0.85}
-            panel.text(
-                left + width / 2,
-                row * top / 10,
-                text,
-                color=colour,
-                size=9,
-                ha="center",
-                va="center",
-                bbox=back,
-            )
+    goals = [
+        (m, shot)
+        for m, shot in zip(minutes, shots.to_dict("records"), strict=True)
+        if shot["is_goal"]
+    ]
+    # The dots are in the labels' way too.
+    taken = [(m - 1.0, m + 1.0, round(g[f"{g['side']}_running_xg"] / top * 10)) for m, g in goals]
+    for minute, goal in goals:
+        xg, colour = goal[f"{goal['side']}_running_xg"], _COLOURS[goal["side"]]
+        text = (
+            f"{goal['player']} {shown_minute(goal['minute'])}′"
+            + " (own goal)" * goal["is_own_goal"]
+        )
+        # Each label goes above its goal, and higher while another is in its way.
+        width = 0.72 * len(text)
+        left, row = min(max(minute - width / 2, 0.5), end - width), int(xg / top * 10 + 1.9)
+        while any(
+            row == other and left < stop and start < left + width for start, stop, other in taken
+        ):
+            row += 1
+        taken.append((left, left + width, row))
+        panel.plot([minute, minute], [xg, row * top / 10], color=colour, lw=0.6)
+        panel.plot(minute, xg, "o", color=colour, mec="white", ms=9, clip_on=False, zorder=5)
+        back = {"facecolor": "white", "edgecolor": "none", "pad": 0.5, "alpha": 0.85}
+        panel.text(
+            left + width / 2,
+            row * top / 10,
+            text,
+            color=colour,
+            size=9,
+            ha="center",
+            va="center",
+            bbox=back,
+        )
     highest = max([10, *(row for *_, row in taken)]) + 1
     panel.set(
         xlim=(0, end),

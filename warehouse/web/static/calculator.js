@@ -132,13 +132,13 @@ $("#editor").addEventListener("input", ({ target }) => {
 form.minute.addEventListener("blur", draw);
 
 // A mouse places a shot as it is pressed. A finger may be scrolling, so it has to tap.
-let isTouching = false;
+let touchedAt = null;
 $("#board").addEventListener("pointerdown", (event) => {
   if (event.button || !event.isPrimary) return;
   const from = board.pointedAt(event);
   const hit = board.shotAt(shots, from);
-  isTouching = !hit && event.pointerType === "touch";
-  if (isTouching) return;
+  touchedAt = !hit && event.pointerType === "touch" ? from : null;
+  if (touchedAt) return;
   if (hit) selected = hit;
   else addAt(from);
   form.minute.blur();
@@ -149,7 +149,7 @@ $("#board").addEventListener("pointerdown", (event) => {
 $("#board").addEventListener("touchmove", (event) => dragged && event.touches.length === 1 && event.preventDefault());
 // Or the browser would focus whichever dot it thinks that a finger meant.
 $("#board").addEventListener("mousedown", (event) => event.preventDefault());
-$("#board").addEventListener("click", (event) => isTouching && addAt(board.pointedAt(event)));
+$("#board").addEventListener("click", () => touchedAt && addAt(touchedAt));
 $("#board").addEventListener("pointermove", (event) => {
   if (!dragged || !selected || selected.situation === "penalty") return;
   const step = board.pointedAt(event).map((value, axis) => value - dragged.from[axis]);
