@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
@@ -24,7 +25,7 @@ from warehouse.web.calculator import Shot
 BARE = (
     "import duckdb, sys; print(duckdb.connect(sys.argv[1], True).execute(sys.argv[2]).fetchall())"
 )
-SAMPLES = 100
+SAMPLES, CLIENTS = 100, 20
 
 
 def milliseconds(work: Callable[[], object]) -> float:
@@ -54,6 +55,43 @@ def commands(home: HomeFolder) -> None:
         print(f"{arguments[0]:12} {ours:4.0f} ms, {ours / bare:.1f} x a bare script")
 
 
+def long_output(home: HomeFolder) -> None:
+    def seconds(*command: object) -> float:
+        run = partial(subprocess.run, [*map(str, command)], stdout=subprocess.DEVNULL, check=True)
+        return median(milliseconds(run) for _ in range(3)) / 1000
+
+    ours = (*SHOTBASE, "sql", "from shot_details", "--home", home.path)
+    for form in ("csv", "json"):
+        copy = f"copy (from shot_details) to '/dev/stdout' (format {form})"
+        took, bare = (
+            seconds(*ours, "--format", form),
+            seconds(sys.executable, "-c", BARE, home.database, copy),
+        )
+        print(f"shot_details as {form}: {took:.1f} s, {took / bare:.1f} x DuckDB's COPY")
+    with subprocess.Popen([*map(str, ours)], stdout=subprocess.PIPE) as table:
+        assert table.stdout
+        print(f"As a table: the first row in {milliseconds(table.stdout.readline):.0f} ms")
+        table.kill()
+
+
+def crowd(paths: list[str], url: str) -> None:
+    """Each address is asked for once, so nothing can come from a cache."""
+    with ThreadPoolExecutor(CLIENTS) as pool:
+        started = time.perf_counter()
+        times = list(
+            pool.map(
+                lambda p: milliseconds(
+                    lambda: requests.get(url + p, timeout=60).raise_for_status()
+                ),
+                paths,
+            )
+        )
+    rate = len(paths) / (time.perf_counter() - started)
+    print(
+        f"{CLIENTS} clients: {rate:.0f} requests a second, p95 {quantiles(times, n=20)[-1]:.0f} ms"
+    )
+
+
 def cookbook(home: HomeFolder) -> None:
     def ask(query: str) -> None:
         with connect(home.path) as db:
@@ -80,6 +118,14 @@ def web(home: HomeFolder, url: str) -> None:
     pages = "/ /search?q={5} /leagues/{0}/{1} /matches/{2} /teams/{3} /teams/{3}?season=all"
     for path in [*pages.split(), "/players/{4}", "/calculator"]:
         report(path, [partial(session.get, url + path.format(*shot)) for shot in picked])
+    kinds = (
+        "/search?q={5}",
+        "/leagues/{0}/{1}",
+        "/matches/{2}",
+        "/teams/{3}?season={1}",
+        "/players/{4}",
+    )
+    crowd(list(dict.fromkeys(kind.format(*shot) for shot in picked for kind in kinds)), url)
     matches = [session.get(f"{url}/api/matches/{shot[2]}").json()["shots"] for shot in picked]
     bodies = [{"shots": [{k: shot[k] for k in Shot.model_fields} for shot in m]} for m in matches]
     report(
@@ -91,6 +137,7 @@ def web(home: HomeFolder, url: str) -> None:
 def main(path: str) -> None:
     home = HomeFolder(path)
     commands(home)
+    long_output(home)
     cookbook(home)
     command = [*SHOTBASE, "web", "--port", "0", "--home", path]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:

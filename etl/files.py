@@ -9,7 +9,10 @@ _MOST_SYNCED_SINGLY = 200
 
 
 def write_atomically(path: Path, content: bytes | Iterable[bytes], *, durable: bool = True) -> None:
-    """`durable` also waits for the disk, so that the file outlives a power cut."""
+    """Write the file whole or not at all.
+
+    `durable` also waits for the disk, so that the file outlives a power cut.
+    """
     draft = f"{path}.part"
     try:
         with _create(draft) as file:
@@ -26,7 +29,10 @@ def write_atomically(path: Path, content: bytes | Iterable[bytes], *, durable: b
 
 
 def _create(path: str) -> BinaryIO:
-    """Nearly always the folder is there, and looking first would double the system calls."""
+    """Open for writing.
+
+    Nearly always the folder is there, and looking first would double the system calls.
+    """
     try:
         return open(path, "wb", buffering=1 << 16)
     except FileNotFoundError:

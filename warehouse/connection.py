@@ -30,7 +30,10 @@ def literal(value: object) -> str:
 
 
 def attach(connection: Any, file: Path) -> None:
-    """Opening by path would give this process the old file for as long as any connection lived."""
+    """Attach the file read-only, as the default database.
+
+    Opening by path would give this process the old file for as long as any connection lived.
+    """
     # By default DuckDB spills to ./.tmp, and lets even a locked-down query read that folder.
     connection.execute(f"set temp_directory = {literal(_spill_folder() / os.urandom(8).hex())}")
     try:
@@ -49,7 +52,10 @@ def _spill_folder() -> Path:
 
 
 def is_damage(error: duckdb.Error) -> bool:
-    """Only what is known to be damage, so that a healthy file is never set aside."""
+    """Whether the error shows a damaged file.
+
+    Only what is known to be damage, so that a healthy file is never set aside.
+    """
     return bool(re.search(_DAMAGE, str(error)))
 
 

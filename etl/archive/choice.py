@@ -77,7 +77,10 @@ def _version_rank(archive: Archive, choice: Choice) -> tuple[object, ...]:
 
 
 def choose_all(archive: Archive, given_up: Collection[str] = ()) -> dict[int, Choice]:
-    """`given_up` has the `listing_key` of each match that the source would not give."""
+    """The version and status of every match.
+
+    `given_up` has the `listing_key` of each match that the source would not give.
+    """
     listed = all_listed(archive)
     choices = {
         match_id: choice

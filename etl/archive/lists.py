@@ -71,7 +71,10 @@ def taken_back(
 
 
 def chosen_list(archive: Archive, key: LeagueSeason) -> list[Fixture]:
-    """An imported list may be a part, such as one club's, so other imported ones fill its gaps."""
+    """A league-season's fixtures.
+
+    An imported list may be a part, such as one club's, so other imported ones fill its gaps.
+    """
     if not (chosen := chosen_list_version(archive, key)):
         return []
     fixtures = list(archive.read_list(chosen))

@@ -30,7 +30,10 @@ _ROWS_AT_ONCE = 5000
 
 
 def seal(stamp: Stamp, shots: pa.Table) -> bytes:
-    """The league goes in as a column too, so that the file makes sense to any tool."""
+    """The file's bytes.
+
+    The league goes in as a column too, so that the file makes sense to any tool.
+    """
     table = shots.append_column("league", pa.repeat(stamp.league, len(shots)))
     table = table.replace_schema_metadata({_STAMP_KEY: STAMP.dump_json(stamp, exclude_none=True)})
     sink = pa.BufferOutputStream()

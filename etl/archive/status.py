@@ -30,7 +30,10 @@ class Status(StrEnum):
 
     @property
     def rank(self) -> int:
-        """Between two that look partial, the one with more shots should win, so they are level."""
+        """Higher is better.
+
+        Between two that look partial, the one with more shots should win, so they are level.
+        """
         return -list(Status).index(Status.UNVERIFIED if self is Status.PARTIAL else self)
 
 

@@ -44,7 +44,10 @@ class Archive:
     def __init__(
         self, folder: Path, *, is_read_only: bool = False, without_import: str = ""
     ) -> None:
-        """Only the holder of the home's lock may tidy the folder."""
+        """Read the archive in this folder.
+
+        Only the holder of the home's lock may tidy the folder.
+        """
         self.folder, self._is_read_only = folder, is_read_only
         self.lists: dict[LeagueSeason, list[ListVersion]] = defaultdict(list)
         self.matches: dict[int, list[MatchVersion]] = defaultdict(list)

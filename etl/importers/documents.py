@@ -118,7 +118,10 @@ def _parts(content: dict[str, Any]) -> Found | None:
 
 
 def _archive_file(text: bytes, content: dict[str, Any]) -> Found:
-    """The stamp is kept, so that a colleague's revisions stay in their order."""
+    """Read another home's archive file.
+
+    The stamp is kept, so that a colleague's revisions stay in their order.
+    """
     stamp = payloads.parse(envelope.STAMP, content["shotbase"])
     try:
         stamp = replace(stamp, league=real_league(stamp.league))

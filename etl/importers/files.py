@@ -44,7 +44,10 @@ def read_whole(path: Path, limit: int | None = None) -> bytes:
 
 
 def open_zip(file: Path | io.BytesIO) -> zipfile.ZipFile:
-    """Its members cannot unpack to more than it declares, so the limit is checked at once."""
+    """Open a zip archive that is within the size limit.
+
+    Its members cannot unpack to more than it declares, so the limit is checked at once.
+    """
     try:
         opened = zipfile.ZipFile(file)
     except (zipfile.BadZipFile, OSError, ValueError) as error:

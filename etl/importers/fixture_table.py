@@ -117,7 +117,10 @@ def _columns(table: Table) -> dict[str, list[Any]]:
 
 
 def _refuse_if_cut(table: Table) -> None:
-    """A number that has lost its last digits is still a number, so only its length tells."""
+    """Refuse a table that ends inside its last value.
+
+    A number that has lost its last digits is still a number, so only its length tells.
+    """
     *earlier, last = map(len, table.text(len(table.names) - 1).to_pylist())
     if 0 < last < min(filter(None, earlier), default=0):
         raise table.refusal(-1, -1, "the value is shorter than any other. Is the file cut off?")

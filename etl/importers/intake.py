@@ -203,7 +203,10 @@ class Intake:
             self._refuse(name, rival.version.files, conflicts.conflict(self._archive, rival, new))
 
     def _refuse(self, name: str, held_files: list[str], conflict: str | None) -> None:
-        """Two files of one import that disagree are both refused, since neither came first."""
+        """Refuse the file if there is a conflict.
+
+        Two files of one import that disagree are both refused, since neither came first.
+        """
         if not conflict:
             return
         new_files = set(held_files) - self._files_before

@@ -138,7 +138,10 @@ def _groups(items: list[_Item]) -> list[int]:
 
 
 def _spread(groups: list[int], leagues: list[str | None]) -> list[str | None]:
-    """Clubs that meet share a league, so one placed match places all that it is linked to."""
+    """Fill in unknown leagues from linked matches.
+
+    Clubs that meet share a league, so one placed match places all that it is linked to.
+    """
     known = defaultdict(set)
     for group, league in zip(groups, leagues, strict=True):
         if league:

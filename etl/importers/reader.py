@@ -70,7 +70,10 @@ def _read_table(path: Path, names: list[str], season: int | None) -> Found:
 
 
 def _start(path: Path) -> str:
-    """Only for recognising. UTF-16 is recognised too, so that it is refused and not skipped."""
+    """The file's first text.
+
+    Only for recognising. UTF-16 is recognised too, so that it is refused and not skipped.
+    """
     start = files.read(path, _START_BYTES).replace(b"\0", b"")
     return start.lstrip(codecs.BOM_UTF8 + codecs.BOM_UTF16).decode(errors="replace")
 

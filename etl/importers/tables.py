@@ -174,7 +174,10 @@ def _parquet(content: bytes, **options: Any) -> pq.ParquetFile:
 
 
 def from_parquet(content: bytes) -> Table:
-    """A small file can unpack to gigabytes, so each batch is measured before it is expanded."""
+    """Read Parquet within the size limit.
+
+    A small file can unpack to gigabytes, so each batch is measured before it is expanded.
+    """
     about = _parquet(content).metadata
     _check_size(about.num_rows)
     files.check_size(sum(about.row_group(n).total_byte_size for n in range(about.num_row_groups)))

@@ -22,7 +22,10 @@ def undo(archive: Archive, import_id: str) -> None:
 
 
 def _refuse_if_others_conflict(archive: Archive, found: Import) -> None:
-    """A later import may have been let in only because it agreed with this one."""
+    """Refuse if the imports that remain would disagree.
+
+    A later import may have been let in only because it agreed with this one.
+    """
     entries = filter(None, map(archive.files.get, found.files))
     match_ids = sorted({version.match_id for entry in entries for version in entry.matches})
     rest = Archive(archive.folder, without_import=found.import_id)

@@ -10,7 +10,10 @@ _BUCKET = 64
 
 
 class ShotIds:
-    """The source numbers shots consecutively, so runs of ids are all there is to remember."""
+    """An index from shot ids to matches.
+
+    The source numbers shots consecutively, so runs of ids are all there is to remember.
+    """
 
     def __init__(self) -> None:
         self._buckets: dict[int, list[tuple[int, int, int]]] = defaultdict(list)

@@ -35,7 +35,10 @@ def score(
 
 
 def _unless_signed(cell: Any) -> Any:
-    """A negative number that was read as text would be guarded in CSV, as a formula is."""
+    """The cell, as a number if it is a negative one.
+
+    A negative number that was read as text would be guarded in CSV, as a formula is.
+    """
     is_number = isinstance(cell, str) and cell[:1] == "-" and re.fullmatch(r"-\d+(\.\d+)?", cell)
     return Decimal(cell) if is_number else cell
 

@@ -16,7 +16,10 @@ TODAY = date(2024, 3, 1)
 
 
 def demo_home(given: Path | None) -> HomeFolder:
-    """The default home is left for real data, so the demo gets a folder inside it."""
+    """Where the demo is stored.
+
+    The default home is left for real data, so the demo gets a folder inside it.
+    """
     home = HomeFolder(given)
     return home if given or home.is_simulated else HomeFolder(home.path / "demo")
 

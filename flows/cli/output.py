@@ -5,14 +5,48 @@ import json
 import math
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from decimal import Decimal
+from itertools import chain, islice
+from types import SimpleNamespace
 from typing import Any
+
+import duckdb
 
 from flows.runs.console import printable
 from warehouse.connection import Connection
+from warehouse.query.lines import as_lines
 from warehouse.query.spreadsheets import as_text
 
 Row = Sequence[Any]
+_ROWS_MEASURED = 2000
+
+
+def print_query(db: Connection, query: str, form: str) -> None:
+    """The same as `print_result` of the query, and many times faster for long CSV or JSON."""
+    lines = None
+    if form != "table":
+        with suppress(duckdb.ParserException):  # it cannot be a subquery
+            single = query.rstrip().rstrip(";")
+            names, types = _columns(db, single)
+            lines = as_lines(single, _distinct(names), types, form)
+    if not lines:
+        return print_result(db.execute(query), form)
+    result = db.execute(lines)
+    if form == "csv":
+        print_rows(names, (), form)
+    start, between, end = ("", "\n", "\n") if form == "csv" else ("[\n ", ",\n ", "\n]\n")
+    is_first = True
+    while batch := result.fetchmany(10_000):
+        sys.stdout.write((start if is_first else between) + between.join(line for (line,) in batch))
+        is_first = False
+    return print(end if not is_first else "[\n]\n" * (form == "json"), end="")
+
+
+def _columns(db: Connection, query: str) -> tuple[list[str], list[str]]:
+    db.extract_statements(f"from ({query}\n)")
+    relation = db.sql(query)
+    return list(relation.columns), [*map(str, relation.types)]
 
 
 def print_result(result: Connection, form: str) -> None:
@@ -21,7 +55,8 @@ def print_result(result: Connection, form: str) -> None:
 
 def print_rows(names: list[str], rows: Iterable[Row], form: str) -> None:
     if form == "csv":
-        writer = csv.writer(sys.stdout, lineterminator="\n")
+        # The writer quotes a carriage return only if its own lines end with one.
+        writer = csv.writer(SimpleNamespace(write=lambda line: print(line[:-2])))
         writer.writerow(map(as_text, names))
         writer.writerows([as_text(v) if isinstance(v, str) else v for v in row] for row in rows)
     elif form == "json":
@@ -40,7 +75,10 @@ def _rows(result: Connection) -> Iterator[Row]:
 
 
 def _distinct(names: list[str]) -> list[str]:
-    """A join can give two columns one name, and a JSON object would keep only the last."""
+    """The names, made unique.
+
+    A join can give two columns one name, and a JSON object would keep only the last.
+    """
     seen: list[str] = []
     for name in names:
         while name in seen:
@@ -64,15 +102,17 @@ def _plain(value: Any) -> Any:
 
 
 def print_table(names: Sequence[str], rows: Iterable[Row]) -> None:
-    rows = list(rows)
+    """The first rows set the widths, so that printing starts at once. No later cell is cut."""
+    rest = iter(rows)
+    first = list(islice(rest, _ROWS_MEASURED))
     is_number = [
-        any(isinstance(row[place], int | float | Decimal) for row in rows)
+        any(isinstance(row[place], int | float | Decimal) for row in first)
         for place in range(len(names))
     ]
-    lines = [[*map(_cell, row)] for row in (names, *rows)]
+    lines = [[*map(_cell, row)] for row in (names, *first)]
     widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
     lines.insert(1, ["-" * width for width in widths])
-    for line in lines:
+    for line in chain(lines, ([*map(_cell, row)] for row in rest)):
         gaps = (" " * (width - _width(cell)) for cell, width in zip(line, widths, strict=True))
         cells = zip(line, gaps, is_number, strict=True)
         print("  ".join(gap + cell if right else cell + gap for cell, gap, right in cells).rstrip())
@@ -81,7 +121,8 @@ def print_table(names: Sequence[str], rows: Iterable[Row]) -> None:
 def _cell(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.4f}" if value == 0 or abs(value) >= 0.001 else f"{value:.2e}"
-    return "" if value is None else printable(str(value)).replace("\n", " ").replace("\t", " ")
+    text = "" if value is None else str(value)
+    return text if text.isprintable() else printable(text).replace("\n", " ").replace("\t", " ")
 
 
 def _width(text: str) -> int:

@@ -78,7 +78,10 @@ Match = Annotated[int | None, option("match", "A match id.", min=0, max=2**53)]
 
 
 def format_option(*choices: str) -> Any:
-    """SHOTBASE_FORMAT is shared, so a command that lacks that format keeps its own default."""
+    """The option --format, with these choices.
+
+    SHOTBASE_FORMAT is shared, so a command that lacks that format keeps its own default.
+    """
 
     def check(context: typer.Context, parameter: typer.CallbackParam, value: str) -> str:
         source = context.get_parameter_source(str(parameter.name))

@@ -9,7 +9,7 @@ import duckdb
 import typer
 
 from flows.cli import params as p
-from flows.cli.output import print_result
+from flows.cli.output import print_query
 from flows.runs.garbage import collect_garbage_rarely
 from warehouse import WarehouseError, connect
 from warehouse.connection import Connection, scalar
@@ -29,16 +29,17 @@ def sql(
 
     Example: shotbase sql "from league_table('EPL', 2015)" --format csv
     """
+    query = sys.stdin.read() if query == "-" else query
     with connect(home) as db:
-        result = filters.run_readonly(db, sys.stdin.read() if query == "-" else query)
         try:
-            print_result(result, form)
+            filters.allow_only_reading(db, query)
+            print_query(db, query, form)
         except duckdb.Error as error:
             raise WarehouseError(str(error)) from None
 
 
 def _print(db: Connection, query: str, readable: str, form: str, if_none: str) -> None:
-    print_result(db.execute(f"{readable} from ({query})" if form == "table" else query), form)
+    print_query(db, f"{readable} from ({query})" if form == "table" else query, form)
     if not scalar(db, f"select count(*) from ({query})"):
         log.info(if_none)
 

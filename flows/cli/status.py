@@ -60,7 +60,10 @@ def print_status(home: HomeFolder, as_json: bool) -> None:
 
 
 def check_age(home: HomeFolder, days: float) -> None:
-    """A rebuild, a model or an evaluation brings no data, so it does not count."""
+    """Fail unless a run has completed within these days.
+
+    A rebuild, a model or an evaluation brings no data, so it does not count.
+    """
     ends = [
         run.finished_at
         for run in run_records.read_all(home)

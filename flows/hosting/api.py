@@ -95,7 +95,10 @@ def prefect_api(
 
 
 def _is_api_failure(error: BaseException | None) -> bool:
-    """Only Prefect speaks through httpx. It wraps some of those errors in others."""
+    """Whether the error came from Prefect's server.
+
+    Only Prefect speaks through httpx. It wraps some of those errors in others.
+    """
     while isinstance(error, Exception):
         if any(kind.__module__.startswith("httpx") for kind in type(error).__mro__):
             return True

@@ -27,7 +27,9 @@ _HISTORY = (
 
 
 def prepare(*, is_brief: bool) -> None:
-    """Prefect's migrations take six seconds, so a brief server starts from its table definitions.
+    """Make the database ready for this version of Prefect.
+
+    Prefect's migrations take six seconds, so a brief server starts from its table definitions.
 
     Such a database cannot be migrated. When that is needed, its runs are copied to a new one.
     """

@@ -24,6 +24,9 @@ def end_with_parent() -> None:
 
 
 def end_with_scheduler() -> None:
-    """Prefect starts scheduled runs, so they watch the lock that `shotbase schedule` holds."""
+    """Exit when the scheduler does.
+
+    Prefect starts scheduled runs, so they watch the lock that `shotbase schedule` holds.
+    """
     if path := os.environ.get(SCHEDULER_LOCK):
         _exit_after(lambda: FileLock(path).acquire(poll_interval=0.2))

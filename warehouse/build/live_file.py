@@ -45,7 +45,10 @@ class LiveFile:
 
     @contextmanager
     def held(self, wait_s: float) -> Iterator["LiveFile"]:
-        """Keep writers out, or what they wrote meanwhile would be lost with the file."""
+        """Lock the file for the block.
+
+        Keep writers out, or what they wrote meanwhile would be lost with the file.
+        """
         deadline, has_warned = time.monotonic() + wait_s, False
         with self._open:
             while self.path.exists() and not self.reader and not self.damage:
@@ -79,10 +82,12 @@ class LiveFile:
         self.reader = None
 
     def _fold_in_log(self) -> None:
-        """A log must be gone before the swap: beside the new file, it would break that.
+        """Write DuckDB's log into the file.
 
-        Readers' locks keep DuckDB from writing the log into the file, so the file is first
-        replaced with an exact copy, which the log fits just as well.
+        A log must be gone before the swap: beside the new file, it would break that.
+
+        Readers' locks keep DuckDB from writing the log into the file, so the file is first replaced
+        with an exact copy, which the log fits just as well.
         """
         twin = self.path.with_name(f".{self.path.name}.part")
         self.copy_to(twin)
@@ -105,7 +110,10 @@ class LiveFile:
             shutil.copyfileobj(self._bytes, copy, 1 << 22)
 
     def look_for_damage(self) -> None:
-        """DuckDB checks a block only when it is read, so every table is read."""
+        """Set `damage` if a table cannot be read.
+
+        DuckDB checks a block only when it is read, so every table is read.
+        """
         assert self.reader
         tables = "select schema_name, table_name from duckdb_tables()"
         try:

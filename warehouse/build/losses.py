@@ -22,7 +22,10 @@ _LISTS_OF_FORMAT_1 = """
 
 
 def held_in(published: Connection | None) -> Held:
-    """As far as it can be read, since the analyst may have dropped or changed these tables."""
+    """The published file's matches and lists.
+
+    As far as it can be read, since the analyst may have dropped or changed these tables.
+    """
     held = {}
     for name, query in (
         ("matches", definitions.step("played_matches")),

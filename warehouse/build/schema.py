@@ -13,7 +13,7 @@ from warehouse.connection import Connection, literal, scalar
 
 @contextmanager
 def transaction(db: Connection) -> Iterator[None]:
-    """For speed: many small commits would each be written to the log."""
+    """Commit the block as one. For speed: many small commits would each be written to the log."""
     db.begin()
     try:
         yield

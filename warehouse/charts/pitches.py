@@ -21,7 +21,10 @@ def draw_pitch(panel: Any) -> None:
 
 
 def draw_goal_end(panel: Any, depth_m: float) -> None:
-    """The attack goes up the page, so the attacker's left is the reader's."""
+    """Draw the attacking end of a pitch.
+
+    The attack goes up the page, so the attacker's left is the reader's.
+    """
     pads = {"pad_bottom": depth_m - LENGTH_M / 2, "pad_left": 1, "pad_right": 1, "pad_top": 3}
     VerticalPitch(half=True, **pads, **_LOOK).draw(ax=panel)
 

@@ -144,7 +144,10 @@ def predict_each(models: list[Trees], shots: pd.DataFrame) -> list[Floats]:
 
 
 def penalty_rate(shots: pd.DataFrame) -> float:
-    """Three goals in four made-up kicks are added, so that a few real ones cannot give 0 or 1."""
+    """The share of penalties that are scored.
+
+    Three goals in four made-up kicks are added, so that a few real ones cannot give 0 or 1.
+    """
     goals = shots["is_goal"][shots["is_penalty"].to_numpy(bool)]
     return float((goals.sum() + 3) / (len(goals) + 4))
 

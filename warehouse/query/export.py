@@ -18,7 +18,10 @@ _RECORD = ".shotbase-export.json"
 
 
 def export(db: Connection, folder: Path, form: str) -> list[Path]:
-    """One connection reads one publish, so the files agree with each other."""
+    """Write the files, and return their paths.
+
+    One connection reads one publish, so the files agree with each other.
+    """
     files = {name: folder / f"{name}.{form}" for name in definitions.public_tables_and_views()}
     record = _read_record(folder)
     if _is_of_format_1(folder, form):
@@ -70,7 +73,10 @@ def _files_of_format_1(folder: Path, form: str) -> dict[Path, list[str]]:
 
 
 def _is_of_format_1(folder: Path, form: str) -> bool:
-    """0.1.0 left no record, so its export is known by having every file and column."""
+    """Whether the folder holds an export of 0.1.0.
+
+    0.1.0 left no record, so its export is known by having every file and column.
+    """
 
     def columns(file: Path) -> list[str]:
         if form == "parquet":

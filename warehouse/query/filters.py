@@ -22,19 +22,18 @@ _READING_PRAGMA = (
 )
 
 
-def run_readonly(db: Connection, query: str) -> Connection:
-    """A read-only connection could still COPY over the file, so statements are limited too."""
+def allow_only_reading(db: Connection, query: str) -> None:
+    """Lock the connection down, and refuse a query that could write.
+
+    A read-only connection could still COPY over the file, so statements are limited too.
+    """
     db.execute("set enable_external_access = false; set lock_configuration = true")
-    try:
-        statements = db.extract_statements(re.sub(_EXPLAIN, "", query))
-        if not statements or not all(_only_reads(db, statement) for statement in statements):
-            raise WarehouseError(
-                "`shotbase sql` takes a query that only reads. To make tables of your own, "
-                "open the file with DuckDB itself."
-            )
-        return db.execute(query)
-    except duckdb.Error as error:
-        raise WarehouseError(str(error)) from None
+    statements = db.extract_statements(re.sub(_EXPLAIN, "", query))
+    if not statements or not all(_only_reads(db, statement) for statement in statements):
+        raise WarehouseError(
+            "`shotbase sql` takes a query that only reads. To make tables of your own, "
+            "open the file with DuckDB itself."
+        )
 
 
 def _only_reads(db: Connection, statement: duckdb.Statement) -> bool:

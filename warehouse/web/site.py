@@ -9,10 +9,10 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from warehouse.connection import Connection, published
-from warehouse.current import connect_current
+from warehouse.connection import Connection
 from warehouse.home import HomeFolder, default_path
 from warehouse.web.calculator import Calculator
+from warehouse.web.connections import Publish, SharedConnections, latest_publish
 from warehouse.xg.store import ModelStore
 
 
@@ -22,8 +22,9 @@ class Site:
         self.home_option = (
             "" if path == default_path().absolute() else f" --home {shlex.quote(str(path))}"
         )
+        self.connections = SharedConnections(path)
         self._lock = threading.Lock()
-        self._loaded: tuple[tuple[int, int], Calculator] | None = None
+        self._loaded: tuple[Publish, Calculator] | None = None
 
     @property
     def home(self) -> HomeFolder:
@@ -36,11 +37,10 @@ class Site:
 
     def calculator(self) -> Calculator:
         """Loaded once for each publish."""
-        stat = published(self._path).stat()
-        publish = stat.st_ino, stat.st_mtime_ns
+        publish = latest_publish(self._path)
         with self._lock:
             if not self._loaded or self._loaded[0] != publish:
-                with connect_current(self._path) as db:
+                with self.connections.cursor() as db:
                     self._loaded = publish, Calculator(db, ModelStore(self.home))
             return self._loaded[1]
 
@@ -54,8 +54,7 @@ OurSite = Annotated[Site, Depends(_site)]
 
 
 def _connection(site: OurSite) -> Iterator[Connection]:
-    # Not kept open: that would hide a new publish, and lock out an analyst who wants to write.
-    with connect_current(site.home.path) as db:
+    with site.connections.cursor() as db:
         yield db
 
 

@@ -37,7 +37,10 @@ def choose_model(db: Connection, store: ModelStore, track: Tracker, use: str | N
 
 
 def _is_usable(db: Connection, store: ModelStore, selection: Selection) -> bool:
-    """Loading takes seconds, so it is skipped where the model has already scored these shots."""
+    """Whether the selected model can score.
+
+    Loading takes seconds, so it is skipped where the model has already scored these shots.
+    """
     try:
         if model_id := selection.model_id:
             if store.has_seen_withdrawn_data(store.card(model_id)) and not selection.is_pinned:

@@ -107,7 +107,7 @@ class ModelStore:
         return self.card(model_id)
 
     def save(self, card: Card, models: dict[str, Any]) -> None:
-        """The card goes last, so that a model with a card is whole."""
+        """Write a model's files. The card goes last, so that a model with a card is whole."""
         folder = self.folder / card.model_id
         for name, content in models.items():
             write_text(folder / f"{name}.json", json.dumps(content, indent=1))
@@ -153,7 +153,10 @@ class ModelStore:
             write_text(file, json.dumps(content, indent=1))
 
     def quality(self, card: Card) -> Tables:
-        """An evaluation replaces the card's rows for its split, so that all share their shots."""
+        """The rows of the quality tables.
+
+        An evaluation replaces the card's rows for its split, so that all share their shots.
+        """
         evaluations = {}
         for path in sorted((self.folder / card.model_id).glob("evaluations/*/tables.json")):
             try:

@@ -34,7 +34,10 @@ def as_frame(db: Connection, attempts: str) -> pd.DataFrame:
 
 
 def reliable_attempts(db: Connection, columns: str = PRODUCTION_COLUMNS) -> pd.DataFrame:
-    """A faulty match would teach, and test, the wrong scoring rate."""
+    """The attempts to fit on: those of whole matches.
+
+    A faulty match would teach, and test, the wrong scoring rate.
+    """
     shots = as_frame(db, f"select {columns} from {ATTEMPTS} where {_RELIABLE}")
     if len(shots) < splits.MIN_ATTEMPTS:
         raise TooFewShotsError(

@@ -9,7 +9,9 @@ import pytest
 import typer
 
 from etl.simulation.league import SimulatedLeague
+from flows.cli.output import print_query, print_result
 from tests.helpers import APP, ROOT, cli, contents, rows, shots_of, start, value
+from warehouse import connect
 from warehouse.home import HomeFolder
 
 COMMANDS = typer.main.get_command(APP).commands
@@ -236,3 +238,33 @@ def test_two_teams_mean_their_meetings(modelled):
     assert cli("scorelines", home=modelled, env={"SHOTBASE_TEAM": one}).stdout.count(one) > len(
         found
     )
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "from shot_details order by shot_id limit 300",
+        """select unnest(['=1', '''@x', 'a,"b"', '-,', chr(10), chr(13) || 'x', '', null, 'Zoë']) as "=a", 'nan'::double as b, 1e-7::double as b, 2.50 as c, 1e22::double as d;""",
+        "select null::int as n",
+        "from shots limit 0",
+        "select 1 as n; -- the end",
+        "describe shots",
+    ],
+)
+def test_long_output_is_written_as_short_output_is(modelled, capsys, query):
+    for form, read in (
+        ("csv", lambda text: list(csv.reader(io.StringIO(text, newline="")))),
+        ("json", json.loads),
+    ):
+        with connect(modelled.path) as db:
+            print_query(db, query, form)
+            fast = capsys.readouterr().out
+            print_result(db.execute(query), form)
+        assert read(fast) == read(capsys.readouterr().out)
+
+
+def test_a_long_table_loses_no_row_and_cuts_no_cell(modelled):
+    lines = cli(
+        "sql", "select repeat('x', 1 + (range = 4999)::int * 50) from range(5000)", home=modelled
+    ).stdout.splitlines()
+    assert (len(lines), lines[-1]) == (5002, "x" * 51)
