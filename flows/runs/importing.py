@@ -1,6 +1,7 @@
 """`shotbase import` and `imports`: files into the archive or out of it, and then a publish."""
 
 import logging
+import shlex
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -44,7 +45,7 @@ def import_paths(
     finally:
         # Last, so that a closed pipe cannot stop the publish.
         for summary in summaries:
-            _print_counts(summary)
+            _print_counts(summary, options.home)
 
 
 def remove_import(options: Options, import_id: str) -> None:
@@ -73,11 +74,12 @@ def _log(summary: ImportSummary) -> None:
         )  # fmt: skip
 
 
-def _print_counts(summary: ImportSummary) -> None:
+def _print_counts(summary: ImportSummary, home: Path | None) -> None:
     kinds = ("added", "replaced", "unchanged")
     print("Matches:", ", ".join(f"{summary.matches[kind]:,} {kind}" for kind in kinds))
     print(f"Fixture lists: {summary.new_lists} added, {summary.held_lists} unchanged")
     print(f"Files: {len(summary.refused):,} refused, {len(summary.skipped):,} skipped")
     if summary.import_id:
-        print(f"To undo it: shotbase imports --remove {summary.import_id}")
+        where = f" --home {shlex.quote(str(home))}" if home else ""
+        print(f"To undo it: shotbase imports --remove {summary.import_id}{where}")
     sys.stdout.flush()

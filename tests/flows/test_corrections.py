@@ -2,6 +2,7 @@
 
 import json
 import random
+import shlex
 import tarfile
 from datetime import date
 
@@ -93,14 +94,17 @@ def test_a_conflict_goes_to_the_user_and_can_be_undone(home, save):
     said = load(home, mirrored := save("mirrored.csv", MIRRORED), status=1).stderr
     assert "has Y 0." in said and "--replace" in said
     assert contents(home) == before
-    assert "12 replaced" in load(home, mirrored, "--replace").stdout
+    printed = load(home, mirrored, "--replace").stdout
+    assert "12 replaced" in printed
     assert value(home, "select sum(y) from shots") == pytest.approx(MIRRORED["Y"].sum())
     listed = json.loads(cli("imports", "--format", "json", home=home).stdout)
     assert [(i["id"], i["matches"], i["files"][-7:]) for i in listed] == [
         ("1", 12, "EPL.csv"),
         ("2", 12, "red.csv"),
     ]
-    assert "Revised 12 matches" in cli("imports", "--remove", 2, home=home).stderr
+    assert (
+        "Revised 12 matches" in cli(*shlex.split(printed.partition("undo it: shotbase")[2])).stderr
+    )
     assert contents(home) == before
     cli("rebuild", home=home)
     assert contents(home) == before
