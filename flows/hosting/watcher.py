@@ -44,10 +44,10 @@ def _watch(deployment: str, stop: threading.Event) -> None:
         for run in reversed(ended):
             if run.state and run.state.timestamp > since and run.id not in reported:
                 if run.state.is_completed():
-                    log.info("The run %s completed.", run.name)
+                    log.info("Run %r completed.", run.name)
                 else:
                     log.warning(
-                        "The run %s ended as %s. %s", run.name, run.state.name, run.state.message
+                        "Run %r ended as %s. %s", run.name, run.state.name, run.state.message
                     )
         reported = {run.id for run in ended}
 
