@@ -192,10 +192,17 @@ def test_importing_the_files_equals_scraping_them(real, source, home, prefect_ur
     folders = (SHARED / "understat/shots", SHARED / "understat/leagues")
     cli("import", *folders, home=home)
     same = ("shots", "matches", "expected_scorelines")
-    assert contents(home, *same) == contents(real, *same)
+    for table in same:
+        query = f"select columns(c -> c not in ('data_status', 'data_note')) from {table} order by match_id, #1"
+        assert rows(home, query) == rows(real, query)
+    # A table cannot say who lost a match's shots: the source, or whoever made the file.
+    statuses = "select match_id, data_status from matches"
+    differing = set(rows(home, statuses)) - set(rows(real, statuses))
+    assert sorted(differing) == [(5274, "partial"), (14582, "partial")]
     before = source.requests()
     cli("run", *source.options, home=home)
     assert 0 < source.requests() - before < 20
+    assert contents(home, *same) == contents(real, *same)
 
 
 def assert_same_shots(mirrored, scraped, where="true"):
