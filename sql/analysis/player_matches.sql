@@ -4,6 +4,8 @@ create or replace view internal.player_matches as
 with attempts as (
     select
         s.shot_id,
+        s.league,
+        s.season,
         s.match_id,
         s.team_id,
         s.player_id,
@@ -17,8 +19,11 @@ with attempts as (
     where not s.is_own_goal
 ),
 
+-- Each part has its own league and season, so that a filter on them reaches the scans.
 parts as (
     select
+        league,
+        season,
         match_id,
         team_id,
         player_id,
@@ -33,6 +38,8 @@ parts as (
     from attempts
     union all by name
     select
+        s.league,
+        s.season,
         s.match_id,
         s.team_id,
         a.assister_id as player_id,
@@ -45,13 +52,16 @@ parts as (
     where a.assister_id is not null
     union all by name
     select
-        match_id,
-        team_id,
-        player_id,
-        minutes,
+        m.league,
+        m.season,
+        a.match_id,
+        a.team_id,
+        a.player_id,
+        a.minutes,
         1 as appearances,
-        nullif(position, 'sub') as position
-    from main.appearances
+        nullif(a.position, 'sub') as position
+    from main.appearances as a
+    inner join main.matches as m on a.match_id = m.match_id
 ),
 
 -- Minutes from only some of a club's matches would inflate every rate.
@@ -78,11 +88,9 @@ clubs as (
 
 select
     p.*,
-    m.league,
-    m.season,
     m.match_date,
     m.data_status = 'goals_mismatch' as lacks_goals,
     c.is_timed
 from parts as p
 inner join main.matches as m on p.match_id = m.match_id
-left join clubs as c on m.season = c.season and p.team_id = c.team_id;
+left join clubs as c on p.season = c.season and p.team_id = c.team_id;
