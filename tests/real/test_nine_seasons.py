@@ -193,7 +193,7 @@ def test_importing_the_files_equals_scraping_them(real, source, home, prefect_ur
     cli("import", *folders, home=home)
     same = ("shots", "matches", "expected_scorelines")
     for table in same:
-        query = f"select columns(c -> c not in ('data_status', 'data_note')) from {table} order by match_id, #1"
+        query = f"select columns(lambda c: c not in ('data_status', 'data_note')) from {table} order by match_id, #1"
         assert rows(home, query) == rows(real, query)
     # A table cannot say who lost a match's shots: the source, or whoever made the file.
     statuses = "select match_id, data_status from matches"
