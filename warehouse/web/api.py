@@ -18,7 +18,7 @@ from warehouse.lookup import one_team
 from warehouse.query.filters import Filter, coming_forecasts
 from warehouse.web.calculator import GRID_GOALS, Shots
 from warehouse.web.search import find
-from warehouse.web.shooting import SHOTS, Chosen, Json, one_row, shooting
+from warehouse.web.shooting import SHOTS, Chosen, Json, involves, one_row, shooting
 from warehouse.web.site import Db, OurSite
 
 router = APIRouter(prefix="/api")
@@ -159,7 +159,6 @@ def match(db: Db, site: OurSite, match_id: Id) -> Json:
 def team(db: Db, site: OurSite, team_id: Id, filters: Chosen) -> Json:
     """A team's attempts by player and by match, those conceded, its ratings and coming fixtures."""
     coming = coming_forecasts(db, Filter(), site.today)
-    own = f"select match_id from matches where {team_id} in (home_team_id, away_team_id)"
     rated = "select rated_on, season, xg_for, xg_against from team_rating_history where team_id = ?"
     found = shooting(db, "team", team_id, filters)
     ratings = records(db, f"{rated} order by rated_on", team_id)
@@ -167,7 +166,7 @@ def team(db: Db, site: OurSite, team_id: Id, filters: Chosen) -> Json:
         "ratings": [
             row for row in ratings if found["filters"]["season"] in ("all", str(row["season"]))
         ],
-        "forecasts": records(db, f"from ({coming}) where match_id in ({own}) order by match_date"),
+        "forecasts": records(db, f"from ({coming}) where {involves(team_id)} order by match_date"),
     }
 
 

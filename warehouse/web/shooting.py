@@ -59,6 +59,12 @@ def one_row(db: Connection, table: str, column: str, wanted: int) -> Json:
     return found[0]
 
 
+def involves(team_id: int) -> str:
+    """The condition that a row's match is one of this club's."""
+    own = f"select match_id from matches where {team_id} in (home_team_id, away_team_id)"
+    return f"match_id in ({own})"
+
+
 @dataclass
 class Filters:
     season: Annotated[str, Query(pattern=r"^([0-9]{4}([/-][0-9]{2,4})?|all|)$")] = ""
@@ -75,8 +81,8 @@ def shooting(db: Connection, kind: str, own_id: int, filters: Filters) -> Json:
     A team's totals are those of its league tables, unless only some kinds of shot are asked for.
     """
     found = one_row(db, f"{kind}s", f"{kind}_id", own_id)
-    own = f"{kind}_id = {own_id} and not is_own_goal"
-    (held,) = records(db, f"{_OFFERED} where {own}")
+    own = f"{kind}_id = {own_id}"
+    (held,) = records(db, f"{_OFFERED} where {own} and not is_own_goal")
     offered = {name: sorted(values or ()) for name, values in held.items()}
     usual = max(offered["season"], default="all") if kind == "team" else "all"
     chosen = vars(filters) | {"season": filters.season[:4] or usual}
@@ -92,8 +98,7 @@ def shooting(db: Connection, kind: str, own_id: int, filters: Filters) -> Json:
     shots = records(db, "from picked order by match_date, shot_id")
     found |= records(db, f"select {_TOTALS} from picked")[0]
     if kind == "team":
-        played = f"select match_id from matches where {own_id} in (home_team_id, away_team_id)"
-        against = f"match_id in ({played}) and team_id != {own_id} and {kinds}"
+        against = f"{involves(own_id)} and team_id != {own_id} and {kinds}"
         found["conceded"] = records(
             db, f"{SHOTS.format(where=against)} order by match_date, shot_id", *wanted.values()
         )
