@@ -28,6 +28,9 @@ class HomeFolder:
         self.archive = self.path / "archive"
         self.journal = self.path / "journal.json"
         self.rulings = self.path / "rulings.csv"
+        self.edited_files = (self.rulings,)
+        """Those that the user writes."""
+        self.repeats = self.path / "repeats.json"
         self.models = self.path / "models"
         self.forecasts = self.path / "forecasts"
         self.runs = self.path / "runs"

@@ -105,9 +105,19 @@ def _exported(path: Path) -> Table:
     return own_export.without_guards(table) if table.unit == "line" else table
 
 
+def _beside(shots: Path, relation: str) -> Path:
+    return shots.with_name(shots.name.replace("shots", relation))
+
+
+def files_read_for(path: Path) -> set[Path]:
+    """It, and those that would be read with it if it is an export's shots."""
+    others = ("matches", "appearances") if path.is_file() else ()
+    return {path, *(_beside(path, relation) for relation in others)}
+
+
 def _exported_shots(path: Path) -> Found:
     def beside(relation: str) -> Table | None:
-        other = path.with_name(path.name.replace("shots", relation))
+        other = _beside(path, relation)
         if other.is_file() and own_export.relation_of(_names(other, _start(other))) == relation:
             return _exported(other)
         return None

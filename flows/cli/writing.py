@@ -141,8 +141,11 @@ def model(options: Options) -> None:
 
     Example: shotbase model --refit
     """
+    from flows.runs.publishing import needs_no_modelling
+
     HomeFolder(options.home).existing()
-    launch("model", options)
+    if not needs_no_modelling(options):
+        launch("model", options)
 
 
 @with_options(*_FETCHING)

@@ -4,21 +4,27 @@ import logging
 import shlex
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from etl.archive.status import Status
 from etl.importers.intake import ImportOptions, ImportSummary, Intake
+from etl.importers.reader import files_read_for
 from etl.importers.undoing import undo
 from flows.options import Options
-from flows.runs import console
+from flows.runs import console, repeats
 from flows.runs.failures import RunError
-from flows.runs.publishing import publish_archive
+from flows.runs.publishing import finish_unchanged, publish_archive
 from flows.runs.run import recorded
 from warehouse.home import HomeFolder
 
 log = logging.getLogger(__name__)
 
 _SKIPPED_NAMED = 10
+_COUNTS = """\
+Matches: {added} added, {replaced} replaced, {unchanged} unchanged
+Fixture lists: {new_lists} added, {held_lists} unchanged
+Files: {refused} refused, {skipped} skipped"""
 
 
 def import_paths(
@@ -26,10 +32,11 @@ def import_paths(
 ) -> None:
     """`then` goes on to the publish. By default that fits no model."""
     HomeFolder(options.home).create()
-    summaries: list[ImportSummary] = []
+    counts: list[repeats.ImportCounts] = []
 
     def read() -> dict[str, object]:
-        summaries.append(summary := Intake(run.archive, how).take(paths, console.track))
+        summary = Intake(run.archive, how).take(paths, console.track)
+        counts.append(_counts(summary))
         run.archive.save()
         _log(summary)
         run.warn_of_oddities(summary.novelties, "The files have")
@@ -38,14 +45,28 @@ def import_paths(
             raise RunError(console.listed(["Nothing was imported.", *run.problems]))
         return {"import_id": summary.import_id, **summary.matches}
 
+    def unchanged() -> repeats.LastPublish | None:
+        last = None if options.refit or options.use else repeats.last_publish(run.home)
+        return last if last and (not then or last.has_modelled(run.today)) else None
+
     try:
         with recorded(options, "import") as run:
-            run.step("read the files", read)
-            then() if then else publish_archive(run)
+            files = [file for path in paths for file in files_read_for(path.absolute())]
+            inputs = f"{how} {repeats.digest(files)}"
+            if (last := unchanged()) and inputs in last.imported and not how.replaces:
+                counts.append(last.imported[inputs])
+            else:
+                run.step("read the files", read)
+            run.imported = {inputs: counts[0].repeated()}
+            if (last := unchanged()) and not run.problems:
+                repeats.note(run.home, replace(last, imported=run.imported))
+                finish_unchanged(run)
+            else:
+                then() if then else publish_archive(run)
     finally:
         # Last, so that a closed pipe cannot stop the publish.
-        for summary in summaries:
-            _print_counts(summary, options.home)
+        for each in counts:
+            _print_counts(each, options.home)
 
 
 def remove_import(options: Options, import_id: str) -> None:
@@ -74,12 +95,18 @@ def _log(summary: ImportSummary) -> None:
         )  # fmt: skip
 
 
-def _print_counts(summary: ImportSummary, home: Path | None) -> None:
-    kinds = ("added", "replaced", "unchanged")
-    print("Matches:", ", ".join(f"{summary.matches[kind]:,} {kind}" for kind in kinds))
-    print(f"Fixture lists: {summary.new_lists} added, {summary.held_lists} unchanged")
-    print(f"Files: {len(summary.refused):,} refused, {len(summary.skipped):,} skipped")
-    if summary.import_id:
+def _counts(summary: ImportSummary) -> repeats.ImportCounts:
+    added, replaced, unchanged = (summary.matches[k] for k in ("added", "replaced", "unchanged"))
+    return repeats.ImportCounts(
+        summary.import_id or 0, added, replaced, unchanged, summary.new_lists, summary.held_lists,
+        len(summary.refused), len(summary.skipped),
+    )  # fmt: skip
+
+
+def _print_counts(counts: repeats.ImportCounts, home: Path | None) -> None:
+    words = {name: f"{count:,}" for name, count in vars(counts).items()}
+    print(_COUNTS.format_map(words))
+    if counts.import_id:
         where = f" --home {shlex.quote(str(home))}" if home else ""
-        print(f"To undo it: shotbase imports --remove {summary.import_id}{where}")
+        print(f"To undo it: shotbase imports --remove {counts.import_id}{where}")
     sys.stdout.flush()

@@ -3,11 +3,12 @@
 import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from datetime import date
 from functools import partial
 
 from etl.archive.withdrawals import read_withdrawals
 from flows.options import Options
-from flows.runs import console
+from flows.runs import console, repeats
 from flows.runs.loading import load_archive
 from flows.runs.run import PipelineRun, recorded
 from warehouse.build import checks, publish, schema
@@ -27,6 +28,10 @@ _ARTIFACTS = {
         order by match_date desc limit 200
     """,
 }
+_WHAT_IS_LEFT = """
+    select make_date(coalesce(max(season), 2000) + 2, 1, 1), exists (from shot_xg)
+    from matches
+"""
 
 
 @contextmanager
@@ -68,6 +73,8 @@ def write_results(run: PipelineRun, *, is_asked_for: bool) -> None:
     run.step("score", results.score)
     run.step("forecast", results.forecast)
     run.has_results = True
+    if is_asked_for and run.today <= date.today():
+        run.modelled_on = run.today
 
 
 def _check(run: PipelineRun, draft: Draft) -> dict[str, object]:
@@ -81,11 +88,33 @@ def _publish(run: PipelineRun, draft: Draft, swap: ExitStack) -> dict[str, objec
         change()
     run.finish(outcome := "incomplete" if run.problems else "complete")
     schema.replace_rows(draft.db, "main.runs", run.table_of_runs())
+    all_over_on, has_model = draft.db.execute(_WHAT_IS_LEFT).fetchall()[0]
     swap.close()
+    if not run.problems:
+        state = repeats.state_of(run.home, run.edited_files)
+        modelled_on = run.modelled_on if has_model else None
+        repeats.note(run.home, repeats.LastPublish(state, modelled_on, all_over_on, run.imported))
     run.finish(outcome)  # again, for any warning from the swap
     for line in [*run.changes, f"Published {run.home.database}"]:
         log.info("%s", line)
     return {"outcome": outcome}
+
+
+def needs_no_modelling(options: Options) -> bool:
+    """Whether the model flow would change nothing. If so, the run is recorded as complete."""
+    home = HomeFolder(options.home)
+    if options.refit or options.use or not (last := repeats.last_publish(home)):
+        return False
+    if not last.has_modelled(home.today(options.today)):
+        return False
+    with recorded(options, "model") as run:
+        finish_unchanged(run)
+    return True
+
+
+def finish_unchanged(run: PipelineRun) -> None:
+    log.info("Nothing has changed, so %s stays as it is.", run.home.database)
+    run.finish("incomplete" if run.problems else "complete")
 
 
 def publish_archive(run: PipelineRun, *, afresh: bool = False) -> None:

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from datetime import date
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +13,7 @@ import pyarrow as pa
 
 from etl.archive.store import Archive
 from flows.options import Options
-from flows.runs import console, records
+from flows.runs import console, records, repeats
 from flows.runs.failures import IncompleteError, explain, is_interruption
 from flows.runs.garbage import collect_garbage_rarely
 from flows.runs.locks import only_one
@@ -47,6 +48,9 @@ class PipelineRun:
         """For Prefect's artifacts."""
         self.draft: Draft | None = None
         self.has_results = False
+        self.modelled_on: date | None = None
+        self.imported: dict[str, repeats.ImportCounts] = {}
+        self.edited_files = repeats.digest(self.home.edited_files)
         self.step: Step = plain_step
         """Does one named piece of work. Inside a flow, it makes that a Prefect task."""
 

@@ -47,7 +47,7 @@ def fit_curve(
         return float(misfit + curve @ curve / 2 + _penalty(outward @ curve))
 
     curve = np.zeros(blocks[0].shape[1])
-    curve[0] = logit((goals.sum() + 1) / (len(goals) + 2))
+    curve[0] = logit((weights @ goals + 1) / (weights.sum() + 2))
     odds = np.full(len(shots), curve[0])
     gain = np.inf
     while gain > 0.05:  # in log likelihood
@@ -139,7 +139,7 @@ def curve_terms(shots: pd.DataFrame, inputs: tuple[str, ...], last_season: int) 
     terms += [np.maximum(0, far - bend) for bend in _LOG_DISTANCE_BENDS]
     terms += [np.maximum(0, angle - bend) for bend in _ANGLE_BENDS_RAD]
     if "body_part" not in inputs:
-        return np.column_stack(terms)
+        return np.stack(terms).T
 
     (head,) = flags("body_part", "head")
     situations = flags("situation", *_SITUATIONS)
@@ -168,4 +168,4 @@ def curve_terms(shots: pd.DataFrame, inputs: tuple[str, ...], last_season: int) 
         others += [number("foot_share", _USUAL_FOOT_SHARE), number("is_outside_foot", 0.5)]
         others += [number("lead_before").clip(-2, 2)]
         terms += [other * slope for other in others for slope in (far, angle)]
-    return np.column_stack(terms)
+    return np.stack(terms).T

@@ -71,7 +71,7 @@ def _fit_all(
 
     def fit_one(inputs: tuple[str, ...], train: Mask) -> Trees:
         with threadpool_limits(max(1, (os.cpu_count() or 2) // 2), "openmp"):
-            return Trees.fit(shots[train], inputs)
+            return Trees.fit(shots, inputs, train)
 
     fitted = []
     with threadpool_limits(1, "blas"), ThreadPoolExecutor(2) as pool:

@@ -11,17 +11,18 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
-from warehouse.model import Floats, zone
+from warehouse.model import Floats, Mask, thinning, zone
 from warehouse.model.curve import curve_terms, fit_curve
 from warehouse.model.inputs import CATEGORIES
 
 HALF_LIFE_SEASONS = 6
-ROUNDS = 200
-BLEND_ROUNDS = 100
+ROUNDS = 140
+BLEND_ROUNDS = 50
+LEARNING_RATE = 0.085
+BLEND_LEARNING_RATE = 0.12
 FULL_ROUNDS_FROM_SHOTS = 200_000
 SETTINGS = {
     "objective": "binary",
-    "learning_rate": 0.06,
     "num_leaves": 31,
     "max_depth": 6,
     "min_data_in_leaf": 100,
@@ -29,7 +30,8 @@ SETTINGS = {
     "cat_smooth": 20,
     "feature_fraction": 0.8,
     "extra_trees": True,
-    "monotone_constraints_method": "advanced",
+    "monotone_constraints_method": "intermediate",
+    "bin_construct_sample_cnt": 30_000,
     "seed": 0,
     "deterministic": True,
     "force_col_wise": True,
@@ -58,21 +60,27 @@ class Trees:
     """Added to the log odds. Any other league gets none."""
 
     @classmethod
-    def fit(cls, shots: pd.DataFrame, inputs: tuple[str, ...]) -> Self:
-        rest = shots[~shots["is_penalty"].to_numpy(bool) & (zone.share_inside(shots) == 1)]
-        has_league = "league" in inputs
+    def fit(cls, shots: pd.DataFrame, inputs: tuple[str, ...], train: Mask | bool = True) -> Self:
+        """`train` picks the rows to learn from, which spares a copy of them."""
+        is_penalty, seasons = shots["is_penalty"].to_numpy(bool), shots["season"].to_numpy()
+        rows = np.flatnonzero(train & ~is_penalty & (zone.share_inside(shots) == 1))
+        has_league, is_blend = "league" in inputs, "understat_xg" in inputs
         inputs = (*(name for name in inputs if name != "league"), "bearing")
-        goals = rest["is_goal"].to_numpy(float)
-        last_season = int(rest["season"].max())
-        weights = 0.5 ** ((last_season - rest["season"].to_numpy()) / HALF_LIFE_SEASONS)
-        weights /= weights.mean()
-        curve, odds = fit_curve(rest, weights, inputs, last_season)
-        shifts = _league_shifts(rest["league"], goals, expit(odds)) if has_league else {}
         # Little data supports few trees.
-        share = min(1.0, len(rest) / FULL_ROUNDS_FROM_SHOTS) ** 0.75
-        is_blend = "understat_xg" in inputs
+        share = min(1.0, len(rows) / FULL_ROUNDS_FROM_SHOTS) ** 0.75
+        last_season = int(seasons[rows].max())
+        recency = 0.5 ** ((last_season - seasons[rows]) / HALF_LIFE_SEASONS)
+        recency /= recency.mean()
+        is_kept, counts = thinning.thin(
+            shots["is_goal"].to_numpy(bool)[rows],
+            thinning.rough_xg(shots, is_blend)[rows] * recency,
+        )
+        rest, weights = shots.iloc[rows[is_kept]], recency[is_kept] * counts
+        goals = rest["is_goal"].to_numpy(float)
+        curve, odds = fit_curve(rest, weights, inputs, last_season)
+        shifts = _league_shifts(rest["league"], goals, expit(odds), counts) if has_league else {}
         if not is_blend:
-            slack, usual = _SLACK * share, logit((goals.sum() + 1) / (len(goals) + 2))
+            slack, usual = _SLACK * share, logit((goals.sum() + 1) / (len(rows) + 2))
             curve, odds = (1 - slack) * curve, (1 - slack) * odds + slack * usual
             curve[0] += slack * usual
         categories = {c: sorted(rest[c].dropna().unique()) for c in inputs if c in CATEGORIES}
@@ -86,11 +94,12 @@ class Trees:
         )
         rounds = BLEND_ROUNDS if is_blend else ROUNDS
         settings = SETTINGS | {
+            "learning_rate": BLEND_LEARNING_RATE if is_blend else LEARNING_RATE,
             "max_bin_by_feature": [BINS.get(name, 255) for name in inputs],
             "monotone_constraints": [_SLOPES.get(name, 0) for name in inputs],
         }
         booster = lightgbm.train(settings, data, max(5, round(rounds * share)))
-        rates = {"penalty": penalty_rate(shots)}
+        rates = {"penalty": penalty_rate(shots, train)}
         return cls(inputs, categories, last_season, curve.tolist(), rates, booster, shifts)
 
     def predict(self, shots: pd.DataFrame) -> Floats:
@@ -104,8 +113,11 @@ class Trees:
         # Threads cost more than they save on a few rows.
         threads = 1 if len(matrix) < 1000 else 0
         correction = self.booster.predict(matrix, raw_score=True, num_threads=threads)
-        # Summed row by row, so that a shot's value does not depend on its batch.
-        return np.asarray((terms[:, : len(self.curve)] * self.curve).sum(axis=1) + correction)
+        # Summed term by term, so that a shot's value does not depend on its batch.
+        odds = np.zeros(len(matrix))
+        for term, coefficient in zip(terms.T, self.curve, strict=False):
+            odds += coefficient * term
+        return np.asarray(odds + correction)
 
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {"booster": self.booster.model_to_string()}
@@ -143,20 +155,22 @@ def predict_each(models: list[Trees], shots: pd.DataFrame) -> list[Floats]:
     return [*map(predict, models)]
 
 
-def penalty_rate(shots: pd.DataFrame) -> float:
+def penalty_rate(shots: pd.DataFrame, train: Mask | bool = True) -> float:
     """The share of penalties that are scored.
 
     Three goals in four made-up kicks are added, so that a few real ones cannot give 0 or 1.
     """
-    goals = shots["is_goal"][shots["is_penalty"].to_numpy(bool)]
+    goals = shots["is_goal"][shots["is_penalty"].to_numpy(bool) & train]
     return float((goals.sum() + 3) / (len(goals) + 4))
 
 
-def _league_shifts(leagues: pd.Series, goals: Floats, xg: Floats) -> dict[str, float]:
+def _league_shifts(
+    leagues: pd.Series, goals: Floats, xg: Floats, counts: Floats
+) -> dict[str, float]:
     """What brings each league's xG to its goals, relative to all leagues together."""
     codes, names = pd.factorize(leagues, sort=True)
-    surplus = np.bincount(codes, goals - xg * goals.sum() / xg.sum())
-    shifts = surplus / (np.bincount(codes, xg * (1 - xg)) + _LEAGUE_SPREAD**-2)
+    surplus = np.bincount(codes, counts * (goals - xg * goals.sum() / (counts @ xg)))
+    shifts = surplus / (np.bincount(codes, counts * xg * (1 - xg)) + _LEAGUE_SPREAD**-2)
     return dict(zip(names, shifts.tolist(), strict=True))
 
 

@@ -24,13 +24,28 @@ ATTEMPTS = "main.shot_features join (select shot_id, understat_xg from main.shot
 PRODUCTION_COLUMNS = ", ".join(
     ("shot_id", "match_id", "chain_id", "is_goal", "is_penalty", *inputs.BLEND)
 )
+_ROWS_AT_ONCE = 50_000
+_MAY_BE_UNKNOWN = ("is_outside_foot", "is_strong_foot")
+"""Flags that pandas would hold as objects."""
 _RELIABLE = "match_id in (select match_id from main.matches where is_reliable)"
 
 
 def as_frame(db: Connection, attempts: str) -> pd.DataFrame:
     """In order of play. Categories take a fraction of the time and memory of text."""
-    table = db.sql(f"{attempts} order by shot_id")
-    return table.to_arrow_table().to_pandas(strings_to_categorical=True)
+    reader = db.sql(f"{attempts} order by shot_id").to_arrow_reader(_ROWS_AT_ONCE)
+    parts = [_compact(pa.table(batch)) for batch in reader]
+    table = pa.concat_tables(parts or [_compact(reader.schema.empty_table())])
+    del parts
+    return table.to_pandas(split_blocks=True, self_destruct=True)
+
+
+def _compact(table: pa.Table) -> pa.Table:
+    def compact(name: str) -> pa.ChunkedArray:
+        if name in _MAY_BE_UNKNOWN:
+            return table[name].cast(pa.float32())
+        return table[name].dictionary_encode() if table[name].type == pa.string() else table[name]
+
+    return pa.table({name: compact(name) for name in table.column_names})
 
 
 def reliable_attempts(db: Connection, columns: str = PRODUCTION_COLUMNS) -> pd.DataFrame:
