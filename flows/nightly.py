@@ -7,7 +7,7 @@ from flows.ingest import ingest
 from flows.model import model
 from flows.options import DEFAULTS, Options
 from flows.runs.failures import IncompleteError
-from flows.runs.publishing import publishing
+from flows.runs.publishing import keep_results, publishing
 from flows.runs.reporting import InOrder, reported, shotbase_flow
 
 
@@ -20,4 +20,5 @@ def nightly(options: Options = DEFAULTS) -> None:
         with suppress(IncompleteError):  # what was fetched is still published
             run.step.call(ingest, options, publish=False)
         with publishing(run), suppress(IncompleteError):
-            run.step.call(model, options)
+            if not keep_results(run):
+                run.step.call(model, options)

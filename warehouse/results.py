@@ -38,6 +38,8 @@ class Results:
         self._draft, self._db, self._track, self._request = draft, draft.db, track, request
         self._store = ModelStore(draft.home, withdrawn)
         self._chosen = Selection(None)
+        self.holds_for: tuple[date, date] | None = None
+        """With the same data, the results are the same from the first day until the second."""
         publish.allow_memory_for_every_shot(draft.db)
 
     def choose_model(self) -> dict[str, object]:
@@ -81,6 +83,7 @@ class Results:
             log.warning("No forecast is frozen for %s, because that day has not come yet.", today)
             today = None
         if today:
-            fixtures.freeze_coming(self._draft, today)
+            next_change = fixtures.freeze_coming(self._draft, today)
+            self.holds_for = (today, next_change) if self._chosen.model_id else None
         seasons.write_seasons(self._draft, today)
         return {"forecasts": scalar(self._db, "select count(*) from main.forecasts")}

@@ -4,11 +4,12 @@ import gzip
 import hashlib
 import os
 import re
+import weakref
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -60,7 +61,8 @@ class Archive:
         """For an imported file, the last import that replaced with it, or else the first."""
         self.last_import_of: dict[str, int] = {}
         self.joins: dict[tuple[str, int], MatchVersion | None] = {}
-        self._matches_in = lru_cache(_TABLES_KEPT)(self._matches_in)  # type: ignore[method-assign]
+        # Through a proxy, so that the archive is freed as soon as it is let go.
+        self._matches_in = lru_cache(_TABLES_KEPT)(partial(_matches_in, weakref.proxy(self)))
         self._shot_ids: ShotIds | None = None
         self._fixtures: dict[str, list[Fixture]] = {}
         self._latest = datetime.min
@@ -190,9 +192,6 @@ class Archive:
             return self._matches_in(file)[match_id]
         return self._parsed(file, MATCH_FILE)["payload"]
 
-    def _matches_in(self, file: str) -> dict[int, Match]:
-        return dict(shot_files.matches_in(self.read_shots(file)))
-
     def read_shots(self, file: str) -> pa.Table:
         return shot_files.unseal(self._content(file))[1]
 
@@ -267,3 +266,7 @@ class Archive:
         if not self._is_catalogued:
             catalogue.save(self.folder / "catalogue", self.files)
             self._is_catalogued = True
+
+
+def _matches_in(archive: Archive, file: str) -> dict[int, Match]:
+    return dict(shot_files.matches_in(archive.read_shots(file)))

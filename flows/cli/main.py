@@ -1,5 +1,6 @@
 """The entry point: the list of commands, and how each ends."""
 
+import gc
 import io
 import os
 import signal
@@ -100,4 +101,7 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # cron's locale may be ASCII, and names are not
-    make_app(*sys.argv[1:2])(prog_name="shotbase")
+    try:
+        make_app(*sys.argv[1:2])(prog_name="shotbase")
+    finally:
+        gc.freeze()  # or Python spends up to a second looking for garbage as it ends

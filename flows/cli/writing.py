@@ -141,11 +141,14 @@ def model(options: Options) -> None:
 
     Example: shotbase model --refit
     """
-    from flows.runs.publishing import needs_no_modelling
+    from flows.runs.publishing import already_modelled, finish_unchanged
+    from flows.runs.run import recorded
 
     HomeFolder(options.home).existing()
-    if not needs_no_modelling(options):
-        launch("model", options)
+    if not already_modelled(options):
+        return launch("model", options)
+    with recorded(options, "model") as repeat:
+        return finish_unchanged(repeat)
 
 
 @with_options(*_FETCHING)

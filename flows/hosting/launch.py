@@ -14,11 +14,13 @@ def launch(name: str, options: Options) -> None:
     collect_garbage_rarely()
     home = HomeFolder(options.home)
 
-    def import_ahead() -> None:
-        """Prefect's server takes seconds to start, and so do these."""
+    def get_ready() -> None:
+        """Prefect's server takes seconds to start, and so does this."""
         import_module(f"flows.{name}")
-        import_module("pandas" if name == "ingest" else "warehouse.model.production")
+        will_fit = name != "ingest" and (options.refit or not home.has_results)
+        import_module("warehouse.model.production" if will_fit else "pandas")
+        import_module("flows.runs.run").read_archive_ahead(home)
 
     # Locked first, so that a second run is refused before it has waited for Prefect.
-    with only_one(home), prefect_api(home, meanwhile=import_ahead):
+    with only_one(home), prefect_api(home, meanwhile=get_ready):
         getattr(import_module(f"flows.{name}"), name)(options)

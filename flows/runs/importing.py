@@ -14,7 +14,7 @@ from etl.importers.undoing import undo
 from flows.options import Options
 from flows.runs import console, repeats
 from flows.runs.failures import RunError
-from flows.runs.publishing import finish_unchanged, publish_archive
+from flows.runs.publishing import already_modelled, finish_unchanged, publish_archive
 from flows.runs.run import recorded
 from warehouse.home import HomeFolder
 
@@ -46,8 +46,7 @@ def import_paths(
         return {"import_id": summary.import_id, **summary.matches}
 
     def unchanged() -> repeats.LastPublish | None:
-        last = None if options.refit or options.use else repeats.last_publish(run.home)
-        return last if last and (not then or last.has_modelled(run.today)) else None
+        return already_modelled(options) if then else repeats.last_publish(run.home)
 
     try:
         with recorded(options, "import") as run:

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from datetime import date
 from functools import partial
 
 from etl.archive.withdrawals import read_withdrawals
@@ -28,10 +27,6 @@ _ARTIFACTS = {
         order by match_date desc limit 200
     """,
 }
-_WHAT_IS_LEFT = """
-    select make_date(coalesce(max(season), 2000) + 2, 1, 1), exists (from shot_xg)
-    from matches
-"""
 
 
 @contextmanager
@@ -47,7 +42,9 @@ def publishing(run: PipelineRun, *, afresh: bool = False) -> Iterator[None]:
                 publish.draft(run.home, run.options.lock_wait, afresh=afresh)
             )
             run.draft.problems = run.problems
-            return load_archive(run, run.draft, accepts_losses=afresh)
+            summary = load_archive(run, run.draft, accepts_losses=afresh)
+            del run.archive  # the models need the memory
+            return summary
 
         run.step("load", load)
         assert run.draft
@@ -73,12 +70,11 @@ def write_results(run: PipelineRun, *, is_asked_for: bool) -> None:
     run.step("score", results.score)
     run.step("forecast", results.forecast)
     run.has_results = True
-    if is_asked_for and run.today <= date.today():
-        run.modelled_on = run.today
+    run.modelled_for = results.holds_for
 
 
 def _check(run: PipelineRun, draft: Draft) -> dict[str, object]:
-    checks.check(draft.db)
+    checks.check(draft.db, only_warn=run.changes_no_data)
     run.tables = {name: records(draft.db, query) for name, query in _ARTIFACTS.items()}
     return {"warnings": len(run.warnings)}
 
@@ -88,28 +84,30 @@ def _publish(run: PipelineRun, draft: Draft, swap: ExitStack) -> dict[str, objec
         change()
     run.finish(outcome := "incomplete" if run.problems else "complete")
     schema.replace_rows(draft.db, "main.runs", run.table_of_runs())
-    all_over_on, has_model = draft.db.execute(_WHAT_IS_LEFT).fetchall()[0]
     swap.close()
     if not run.problems:
         state = repeats.state_of(run.home, run.edited_files)
-        modelled_on = run.modelled_on if has_model else None
-        repeats.note(run.home, repeats.LastPublish(state, modelled_on, all_over_on, run.imported))
+        repeats.note(run.home, repeats.LastPublish(state, run.modelled_for, run.imported))
     run.finish(outcome)  # again, for any warning from the swap
     for line in [*run.changes, f"Published {run.home.database}"]:
         log.info("%s", line)
     return {"outcome": outcome}
 
 
-def needs_no_modelling(options: Options) -> bool:
-    """Whether the model flow would change nothing. If so, the run is recorded as complete."""
+def already_modelled(options: Options) -> repeats.LastPublish | None:
+    """The last publish, if the model flow would change nothing in it."""
     home = HomeFolder(options.home)
-    if options.refit or options.use or not (last := repeats.last_publish(home)):
-        return False
-    if not last.has_modelled(home.today(options.today)):
-        return False
-    with recorded(options, "model") as run:
-        finish_unchanged(run)
-    return True
+    last = None if options.refit or options.use else repeats.last_publish(home)
+    return last if last and last.has_modelled(home.today(options.today)) else None
+
+
+def keep_results(run: PipelineRun) -> bool:
+    """Whether the draft has the published results, and the model flow would change none."""
+    assert run.draft
+    if last := run.draft.is_copy and already_modelled(run.options):
+        run.has_results = run.changes_no_data = True
+        run.modelled_for = last.modelled_for
+    return bool(last)
 
 
 def finish_unchanged(run: PipelineRun) -> None:

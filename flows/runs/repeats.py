@@ -14,6 +14,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
+from etl.sources.journal import Journal
 from warehouse.build import receipt
 from warehouse.build.live_file import log_of
 from warehouse.files import write_text
@@ -43,16 +44,14 @@ class ImportCounts:
 @dataclass(frozen=True)
 class LastPublish:
     state: str
-    modelled_on: date | None
-    """The day that the model flow acted on, if it was part of the run."""
-    all_over_on: date
-    """From this day on, the date changes no forecast."""
+    modelled_for: tuple[date, date] | None
+    """From the first day until before the second, the model flow would give the same."""
     imported: dict[str, ImportCounts]
     """The last import, by a digest of its files and options."""
 
     def has_modelled(self, today: date) -> bool:
-        is_same = today == self.modelled_on or today >= self.all_over_on
-        return bool(self.modelled_on) and is_same and today <= date.today()
+        first, end = self.modelled_for or (today, today)
+        return first <= today < end and today <= date.today()
 
 
 _SHAPE = TypeAdapter(LastPublish)
@@ -81,9 +80,10 @@ def _line(file: str) -> str:
 
 def state_of(home: HomeFolder, edited: str) -> str:
     """`edited` is the digest of the user's own files, from before the run read them."""
-    files = (home.database, log_of(home.database), home.journal)
+    files = (home.database, log_of(home.database), home.receipt)
+    given_up = sorted(Journal.load(home.journal).given_up())
     written = digest([*files, home.archive, home.models, home.forecasts])
-    return f"{receipt.code_fingerprint()} {written} {edited}"
+    return f"{receipt.code_fingerprint()} {written} {edited} {given_up}"
 
 
 def note(home: HomeFolder, last: LastPublish) -> None:

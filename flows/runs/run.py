@@ -6,12 +6,15 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from datetime import date
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import duckdb
 import pyarrow as pa
 
+from etl.archive.lists import all_listed
 from etl.archive.store import Archive
+from etl.errors import EtlError
 from flows.options import Options
 from flows.runs import console, records, repeats
 from flows.runs.failures import IncompleteError, explain, is_interruption
@@ -27,6 +30,18 @@ log = logging.getLogger(__name__)
 Work = Callable[[], dict[str, object]]
 """It returns a small summary."""
 Step = Callable[[str, Work], object]
+
+
+_read_ahead: dict[Path, Archive] = {}
+
+
+def read_archive_ahead(home: HomeFolder) -> None:
+    """For the run that is about to start. The caller holds the home's lock until it ends."""
+    _read_ahead.clear()
+    if not _current.get():
+        with suppress(EtlError, OSError):  # the run meets it again, and records it
+            all_listed(archive := Archive(home.archive))
+            _read_ahead[home.path] = archive
 
 
 def plain_step(name: str, work: Work) -> None:
@@ -47,8 +62,9 @@ class PipelineRun:
         self.tables: dict[str, list[dict[str, Any]]] = {}
         """For Prefect's artifacts."""
         self.draft: Draft | None = None
-        self.has_results = False
-        self.modelled_on: date | None = None
+        self.has_results = self.changes_no_data = False
+        self._early = [_read_ahead.pop(self.home.path)] if self.home.path in _read_ahead else []
+        self.modelled_for: tuple[date, date] | None = None
         self.imported: dict[str, repeats.ImportCounts] = {}
         self.edited_files = repeats.digest(self.home.edited_files)
         self.step: Step = plain_step
@@ -56,7 +72,7 @@ class PipelineRun:
 
     @cached_property
     def archive(self) -> Archive:
-        return Archive(self.home.archive)
+        return self._early.pop() if self._early else Archive(self.home.archive)
 
     def warn_of_oddities(self, oddities: set[str], sender: str) -> None:
         if oddities:

@@ -11,9 +11,9 @@ log = logging.getLogger(__name__)
 _ROWS_SHOWN = 10
 
 
-def check(db: Connection) -> None:
+def check(db: Connection, *, only_warn: bool = False) -> None:
     """Each check selects the offending rows, and its first line says what is wrong with them."""
-    for path in sorted(SQL.glob("checks/*/*.sql")):
+    for path in sorted(SQL.glob("checks/warn/*.sql" if only_warn else "checks/*/*.sql")):
         sql = path.read_text(encoding="utf-8")
         if rows := records(db, f"from ({sql.rstrip().rstrip(';')}\n) limit {_ROWS_SHOWN + 1}"):
             lines = [", ".join(f"{name} {value}" for name, value in row.items()) for row in rows]

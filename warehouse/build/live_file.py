@@ -73,6 +73,7 @@ class LiveFile:
         self._bytes = self._open.enter_context(self.path.open("rb"))
         reader = self._open.enter_context(duckdb.connect())
         attach(reader, self.path)
+        reader.execute("set threads = 2; set memory_limit = '100MB'")  # or it keeps all it reads
         self.reader = reader
         if log_of(self.path).exists():
             self._fold_in_log()

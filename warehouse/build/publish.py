@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 # Each thread needs buffers of its own, so the limit holds only with their number fixed.
 _THREADS = 2
 _MEMORY_LIMIT_MB = 200
-_MODEL_BYTES_A_SHOT = 450
+_MODEL_BYTES_A_SHOT = 100
 
 
 @dataclass
@@ -32,6 +32,8 @@ class Draft:
     home: HomeFolder
     held: losses.Held
     """What the published file was made from."""
+    is_copy: bool = False
+    """Our tables started as the published ones, and not empty."""
     keeps_old_file: bool = False
     problems: list[str] = field(default_factory=list)
     """What is wrong, but does not stop the publish."""
@@ -60,7 +62,7 @@ def draft(home: HomeFolder, wait_s: float, *, afresh: bool = False) -> Iterator[
             if not is_reusable:
                 schema.create_all(db)
                 ownership.record_ours(db)
-            made = Draft(db, home, held, keeps_old_file=not is_cleared and live.path.exists())
+            made = Draft(db, home, held, is_reusable, not is_cleared and live.path.exists())
             if made.keeps_old_file:
                 shutil.copymode(live.path, file)
                 salvage(db, live.path)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from warehouse.build import definitions, schema
 from warehouse.build.publish import Draft
-from warehouse.connection import Connection
+from warehouse.connection import Connection, scalar
 from warehouse.forecasts import frozen
 from warehouse.forecasts.history import SETTINGS, match_history, ratings_on
 from warehouse.model import Floats, Ints, ratings
@@ -66,13 +66,16 @@ def _inputs(db: Connection, files: list[Path]) -> str:
     return hashlib.sha256(repr((schema.get_state(db, "archive"), names)).encode()).hexdigest()
 
 
-def freeze_coming(draft: Draft, today: date) -> None:
-    """Forecast the unplayed fixtures of the next two weeks, and freeze those that have changed."""
+def freeze_coming(draft: Draft, today: date) -> date:
+    """Forecast the unplayed fixtures of the next two weeks, and freeze those that have changed.
+
+    Returns the next day on which the same data could give another forecast.
+    """
     db, folder = draft.db, draft.home.forecasts
     window = f"match_date between date '{today}' and date '{today + timedelta(DAYS_AHEAD)}'"
     coming = db.execute(f"select match_id from main.matches where not is_played and {window}").df()
     if coming.empty:
-        return
+        return _next_change(db, today)
     history, made = match_history(db), []
     fixtures = history[history["match_id"].isin(coming["match_id"])]
     for (league, season), due in fixtures.groupby(["league", "season"]):
@@ -88,6 +91,16 @@ def freeze_coming(draft: Draft, today: date) -> None:
         if schema.get_state(db, "forecasts"):
             schema.set_state(db, "forecasts", _inputs(db, [*frozen.files(folder), file]))
         draft.once_checked.append(lambda: frozen.write(file, changed))
+    # A match is frozen once a day, so a second change today waits for tomorrow.
+    db.register("made", pd.concat(made).assign(made_on=(tomorrow := today + timedelta(1))))
+    is_waiting = db.execute(definitions.step("changed_forecasts")).fetchall()
+    return tomorrow if is_waiting else _next_change(db, today)
+
+
+def _next_change(db: Connection, today: date) -> date:
+    db.execute(f"set variable today = date '{today}'; set variable days_ahead = {DAYS_AHEAD}")
+    day: date = scalar(db, definitions.step("next_change"))
+    return day
 
 
 def _rows(matches: pd.DataFrame, expected: Floats) -> tuple[pd.DataFrame, Floats]:

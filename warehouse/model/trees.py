@@ -41,6 +41,7 @@ SETTINGS = {
 BINS = {"centre_line_m": 16, "bearing": 16}
 # The trees may only lower a shot's value as it moves away from the goal.
 _SLOPES = {"goal_line_m": -1, "centre_line_m": -1, "distance_m": -1, "angle_rad": 1}
+_BLOCK_SHOTS = 30_000
 _SLACK = 0.35
 """The curve is flattened by this share, since such trees can make it steeper but not flatter."""
 _LEAGUE_SPREAD = 0.1
@@ -135,6 +136,10 @@ def predict_each(models: list[Trees], shots: pd.DataFrame) -> list[Floats]:
     A shot from outside the zone gets the odds at the zone's edge, which fall from there with the
     square root of the distance.
     """
+    if len(shots) > _BLOCK_SHOTS:
+        starts = range(0, len(shots), _BLOCK_SHOTS)
+        blocks = [predict_each(models, shots.iloc[s : s + _BLOCK_SHOTS]) for s in starts]
+        return [*np.concatenate(blocks, axis=1)]
     inputs, share = models[0].inputs, zone.share_inside(shots)
     kinds = {
         "penalty": shots["is_penalty"].to_numpy(bool),

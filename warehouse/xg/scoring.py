@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -14,48 +15,59 @@ from warehouse.connection import Connection, literal, scalar
 from warehouse.files import staged
 from warehouse.model import scorelines
 from warehouse.xg.store import QUALITY_TABLES, Card, ModelStore, Selection
-from warehouse.xg.training import ATTEMPTS, PRODUCTION_COLUMNS, as_frame
+from warehouse.xg.training import ATTEMPTS, PRODUCTION_COLUMNS, as_frame, shot_ranges
 
 if TYPE_CHECKING:
     from warehouse.model.production import FoldModels
 
-_BATCH_MATCHES = 6000
+_BATCH_MATCHES = 3000
 _COLUMN_OF = {"shotbase": "xg", "blend": "blend_xg", "understat": "understat_xg"}
 _MEMO = pa.schema({"row_hash": pa.uint64(), "xg": pa.float64(), "blend_xg": pa.float64()})
 _MEMO_EVERY_SHOTS = 20_000
 
-_ATTEMPTS = f"""
-    create or replace temp table attempts as
-    select {PRODUCTION_COLUMNS}, hash({PRODUCTION_COLUMNS}) as row_hash from {ATTEMPTS}
-"""
+_ATTEMPTS = f"select {PRODUCTION_COLUMNS}, hash({PRODUCTION_COLUMNS}) as row_hash from {ATTEMPTS}"
 
 
 def score(db: Connection, store: ModelStore, card: Card) -> None:
     db.execute(f"set variable model_id = {literal(card.model_id)}")
     db.execute(f"set variable batch_size = {_BATCH_MATCHES}")
-    db.execute(_ATTEMPTS).execute(definitions.step("matches_to_score"))
+    db.execute(f"create or replace temp table attempts as {_ATTEMPTS} limit 0")
+    for part in shot_ranges(db):
+        db.execute(f"insert into attempts {_ATTEMPTS} where {part}")
+    db.execute(definitions.step("matches_to_score"))
     batches = scalar(db, "select count(distinct batch) from due")
     if not batches:
         return
     _clear_due(db)
-    # What this model gave before for the very same inputs. It spares a rebuild most of its work.
-    memo = store.folder / card.model_id / "memo.parquet"
-    try:
-        db.register("memo", pq.ParquetFile(memo, page_checksum_verification=True).read())
-    except (OSError, pa.ArrowException):
-        db.register("memo", _MEMO.empty_table())
-    load = partial(store.load, card.model_id)
-    with schema.transaction(db):
-        predicted = sum(_score_batch(db, batch, load, card) for batch in range(batches))
+    _recall(db, memo := store.folder / card.model_id / "memo.parquet")
+    load, predicted = partial(store.load, card.model_id), 0
+    for batch in range(batches):
+        with schema.transaction(db):
+            predicted += _score_batch(db, batch, load, card)
     if predicted >= _MEMO_EVERY_SHOTS:
         values = db.sql(
             "select row_hash, xg, blend_xg from attempts join shot_xg using (shot_id) "
             "where blend_xg != xg or is_penalty"  # or else the blend is not the model's own
         )
-        with staged(memo) as draft:
-            pq.write_table(values.to_arrow_table(), draft, write_page_checksum=True)
-    db.execute("drop table attempts")
+        with staged(memo) as draft, pq.ParquetWriter(draft, _MEMO, write_page_checksum=True) as out:
+            for rows in values.to_arrow_reader(100_000):
+                out.write(rows)
+    db.execute("drop table attempts; drop table memo")
     schema.refresh(db, SCORE_TABLES)
+
+
+def _recall(db: Connection, file: Path) -> None:
+    """What this model gave before for the very same inputs. It saves a rebuild much work."""
+    try:
+        db.register("saved", pq.ParquetFile(file, page_checksum_verification=True).read())
+    except (OSError, pa.ArrowException):
+        db.register("saved", _MEMO.empty_table())
+    db.execute("""
+        create or replace temp table memo as select batch, row_hash, xg, blend_xg
+        from saved join attempts using (row_hash) join due using (match_id) order by batch
+    """)
+    db.unregister("saved")
+    pa.default_memory_pool().release_unused()
 
 
 def _clear_due(db: Connection) -> None:
@@ -74,8 +86,9 @@ def _score_batch(
     """Returns how many shots the models had to predict."""
     due = f"from due where batch = {batch}"
     matches = db.execute(f"{due} order by match_id").df()
+    known = f"select row_hash, xg, blend_xg from memo where batch = {batch}"
     shots = as_frame(
-        db, f"from attempts semi join ({due}) using (match_id) left join memo using (row_hash)"
+        db, f"from attempts semi join ({due}) using (match_id) left join ({known}) using (row_hash)"
     )
     is_new = shots["xg"].isna()
     for name in ("shotbase", "blend") if is_new.any() else ():

@@ -3,6 +3,7 @@
 import hashlib
 import logging
 from datetime import UTC, datetime
+from itertools import pairwise
 
 import pandas as pd
 import pyarrow as pa
@@ -24,18 +25,25 @@ ATTEMPTS = "main.shot_features join (select shot_id, understat_xg from main.shot
 PRODUCTION_COLUMNS = ", ".join(
     ("shot_id", "match_id", "chain_id", "is_goal", "is_penalty", *inputs.BLEND)
 )
-_ROWS_AT_ONCE = 50_000
+_SHOTS_AT_ONCE = 100_000
 _MAY_BE_UNKNOWN = ("is_outside_foot", "is_strong_foot")
 """Flags that pandas would hold as objects."""
 _RELIABLE = "match_id in (select match_id from main.matches where is_reliable)"
 
 
-def as_frame(db: Connection, attempts: str) -> pd.DataFrame:
-    """In order of play. Categories take a fraction of the time and memory of text."""
-    reader = db.sql(f"{attempts} order by shot_id").to_arrow_reader(_ROWS_AT_ONCE)
-    parts = [_compact(pa.table(batch)) for batch in reader]
-    table = pa.concat_tables(parts or [_compact(reader.schema.empty_table())])
-    del parts
+def shot_ranges(db: Connection) -> list[str]:
+    """Conditions that split the shots into parts, in order. A join of one needs little memory."""
+    parts = scalar(db, "select count(*) from main.shots") // _SHOTS_AT_ONCE + 1
+    shares = [part / parts for part in range(1, parts)]
+    cuts = scalar(db, f"select quantile_disc(shot_id, {shares}::double[]) from main.shots") or []
+    bounds = pairwise([-(2**63), *cuts, 2**63 - 1])
+    return [f"shot_id > {start} and shot_id <= {end}" for start, end in bounds]
+
+
+def as_frame(db: Connection, *queries: str) -> pd.DataFrame:
+    """Each query's rows in order of play. Categories take far less time and memory than text."""
+    parts = (db.sql(f"{query} order by shot_id").to_arrow_table() for query in queries)
+    table = pa.concat_tables(map(_compact, parts))
     return table.to_pandas(split_blocks=True, self_destruct=True)
 
 
@@ -53,7 +61,8 @@ def reliable_attempts(db: Connection, columns: str = PRODUCTION_COLUMNS) -> pd.D
 
     A faulty match would teach, and test, the wrong scoring rate.
     """
-    shots = as_frame(db, f"select {columns} from {ATTEMPTS} where {_RELIABLE}")
+    query = f"select {columns} from {ATTEMPTS} where {_RELIABLE}"
+    shots = as_frame(db, *(f"{query} and {part}" for part in shot_ranges(db)))
     if len(shots) < splits.MIN_ATTEMPTS:
         raise TooFewShotsError(
             f"Fitting xG needs {splits.MIN_ATTEMPTS:,} attempts from complete matches, and there "
