@@ -1,4 +1,4 @@
-create or replace view main.seasons as
+create or replace table main.seasons as
 with sides as (
     select
         league,

@@ -1,4 +1,4 @@
-create or replace view main.coverage as
+create or replace table main.coverage as
 with shot_counts as (
     select
         match_id,

@@ -48,5 +48,5 @@ def test_stray_matches_neither_finish_a_season_nor_hold_one_back(given):
     add_season(given, 2020, 30)
     add_season(given, 2020, 1, league="Serie_A")
     add_season(given, 2025, 1)
-    assert finished_season(given.db) == 2020
     assert given.rows("select season from seasons where is_finished") == [(2020,)]
+    assert finished_season(given.db) == 2020

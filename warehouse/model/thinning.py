@@ -17,7 +17,8 @@ _STEPS = 64
 def rough_xg(shots: pd.DataFrame, may_use_understat: bool) -> Floats:
     """It only has to tell good chances from poor ones."""
     if may_use_understat:
-        return np.asarray(shots["understat_xg"].to_numpy(float))
+        # Doubled, since the blend has fewer trees and so can afford more shots.
+        return np.asarray(2 * shots["understat_xg"].to_numpy(float))
     is_header = (shots["body_part"] == "head").to_numpy()
     return np.asarray(shots["angle_rad"].to_numpy(float) / np.where(is_header, 8, 4))
 

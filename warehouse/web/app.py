@@ -15,6 +15,7 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 from warehouse.errors import WarehouseError
 from warehouse.home import HomeFolder
 from warehouse.web import api, pages
+from warehouse.web.cache import ReplyCache
 from warehouse.web.site import Site
 
 MAX_BODY_BYTES = 200_000
@@ -46,6 +47,7 @@ def create_app(home: HomeFolder, today: date | None = None) -> FastAPI:
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     for kind in (HTTPException, RequestValidationError, WarehouseError):
         app.add_exception_handler(kind, _explain)
+    app.middleware("http")(ReplyCache(app.state.site))
     app.middleware("http")(_guard)
     # Or a page elsewhere could point its own name at this machine and read the data.
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])

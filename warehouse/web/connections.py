@@ -1,42 +1,41 @@
-"""One open database for the requests that are being answered at the same time."""
+"""The server's own copy of the latest publish. It stays open, and locks out no one who writes."""
 
+import shutil
 import threading
-from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from warehouse.connection import Connection, published
+import duckdb
+
+from warehouse.connection import Connection, attach, published
 from warehouse.current import connect_current
 
-Publish = tuple[int, int]
+Publish = tuple[int, int, int]
 
 
 def latest_publish(home: Path) -> Publish:
     stat = published(home).stat()
-    return stat.st_ino, stat.st_mtime_ns
+    return stat.st_ino, stat.st_mtime_ns, stat.st_size
 
 
-class SharedConnections:
-    """It is closed with its last request, so that it never locks out an analyst who writes."""
-
+class Snapshots:
     def __init__(self, home: Path) -> None:
         self._home, self._lock = home, threading.Lock()
-        self._open: dict[Publish, Connection] = {}
-        self._users: Counter[Publish] = Counter()
+        self._open: tuple[Publish, Connection] | None = None
 
-    @contextmanager
-    def cursor(self) -> Iterator[Connection]:
+    def cursor(self) -> Connection:
+        """An older copy lasts until its last cursor is closed."""
         with self._lock:
-            if (publish := latest_publish(self._home)) not in self._open:
-                self._open[publish] = connect_current(self._home)
-            cursor = self._open[publish].cursor()
-            self._users[publish] += 1
-        try:
-            yield cursor
-        finally:
-            with self._lock:
-                cursor.close()
-                self._users[publish] -= 1
-                if not self._users[publish]:
-                    self._open.pop(publish).close()
+            publish = latest_publish(self._home)
+            if not self._open or self._open[0] != publish:
+                self._open = publish, self._copy()
+            return self._open[1].cursor()
+
+    def _copy(self) -> Connection:
+        """The file is deleted once it is open, so it cannot be left behind."""
+        with connect_current(self._home), TemporaryDirectory(prefix="shotbase-") as folder:
+            file = Path(shutil.copyfile(published(self._home), Path(folder, "copy.duckdb")))
+            # Requests run side by side, and queries this small only lose by more threads.
+            db = duckdb.connect(config={"autoinstall_known_extensions": False, "threads": 1})
+            attach(db, file)
+            return db

@@ -15,16 +15,14 @@ def find(db: Connection, text: str) -> Json:
     teams = f"""
         select teams.* from teams join (
             select team_id, min([{rank}]) as rank
-            from (select team_id, internal.search_key(alias) as key from team_aliases)
+            from internal.search_names
             where {named} group by team_id
         ) using (team_id) order by rank, team
     """
     players = f"""
-        select player_id, p.player, latest_team, count(*) filter (where not is_own_goal) as shots,
-            min(season) as first_season, max(season) as last_season, count(*) over () as found
-        from (from (select *, internal.search_key(player) as key from players) where {named}) as p
-        left join shots using (player_id)
-        group by player_id, p.player, latest_team, key
+        select player_id, player, latest_team, shots, first_season, last_season,
+            count(*) over () as found
+        from internal.search_names join players using (player_id) where {named}
         order by {rank}, shots desc, player_id limit {MOST_PLAYERS}
     """
     found = records(db, players)

@@ -12,7 +12,7 @@ from fastapi import Depends, Request
 from warehouse.connection import Connection
 from warehouse.home import HomeFolder, default_path
 from warehouse.web.calculator import Calculator
-from warehouse.web.connections import Publish, SharedConnections, latest_publish
+from warehouse.web.connections import Publish, Snapshots, latest_publish
 from warehouse.xg.store import ModelStore
 
 
@@ -22,7 +22,7 @@ class Site:
         self.home_option = (
             "" if path == default_path().absolute() else f" --home {shlex.quote(str(path))}"
         )
-        self.connections = SharedConnections(path)
+        self.connections = Snapshots(path)
         self._lock = threading.Lock()
         self._loaded: tuple[Publish, Calculator] | None = None
 
@@ -34,6 +34,12 @@ class Site:
     @property
     def today(self) -> date:
         return self.home.today(self._today)
+
+    @property
+    def state(self) -> object:
+        """All that a reply depends on, beside its address."""
+        home = self.home
+        return latest_publish(self._path), home.today(self._today), home.report.exists()
 
     def calculator(self) -> Calculator:
         """Loaded once for each publish."""

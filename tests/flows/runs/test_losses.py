@@ -137,7 +137,7 @@ def test_a_halted_run_changes_no_selection_and_freezes_nothing(
     def state():
         return (home.models / "current.json").read_text(), list(home.forecasts.rglob("*"))
 
-    def halt(db):
+    def halt(db, **_):
         raise WarehouseError("a check failed")
 
     home = modelled_copy

@@ -7,6 +7,7 @@ from fastapi.testclient import TestClient
 from markupsafe import escape
 
 from tests.helpers import cli, rows, run_flow, value
+from warehouse.build import schema
 from warehouse.web.app import create_app
 from warehouse.web.calculator import MAX_SHOTS, Shot
 
@@ -208,6 +209,7 @@ def test_search_takes_other_spellings_puts_the_exact_name_first_and_marks_a_cut_
         db.executemany(
             "insert into players values (?, ?, 'Northby')", [*enumerate(reversed(names))]
         )
+        schema.refresh(db, ["main.players"])
     client = client_of(modelled_copy)
     for typed, name in (("Mueller", names[0]), ("Đurić", names[1]), ("rodri", "Rodri")):
         assert client.get("/api/search", params={"q": typed}).json()["players"][0]["player"] == name
