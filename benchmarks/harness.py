@@ -23,7 +23,8 @@ class Replay:
 
     @property
     def options(self) -> tuple[str, ...]:
-        return "--base-url", self.url, "--rate", "0", "--mirror-url", f"{self.url}/mirror"
+        others = [f"--{name}-url={self.url}/{name}" for name in ("mirror", "openfootball")]
+        return "--base-url", self.url, "--rate", "0", *others
 
     def requests(self, kind: str = "match") -> int:
         """How many so far, of `match`, `league`, `mirror`, `openfootball` or `total`."""

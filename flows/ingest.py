@@ -6,7 +6,7 @@ from contextlib import closing
 from functools import partial
 
 from etl.errors import OutageError
-from etl.sources import mirror
+from etl.sources import mirror, openfootball
 from etl.sources.downloads import Downloader
 from etl.sources.journal import Journal
 from etl.sources.plan import FetchPlan
@@ -42,6 +42,8 @@ def ingest(options: Options = DEFAULTS, publish: bool = True) -> None:
             journal.save(run.home.journal)
         if not run.archive.files and options.sources != ["understat"]:
             raise RunError("\n".join(["Nothing was fetched.", *run.problems]))
+        if options.sources != ["mirror"]:
+            run.kept_current = options.league_seasons(run.today)
         if publish:
             publish_archive(run)
 
@@ -49,7 +51,7 @@ def ingest(options: Options = DEFAULTS, publish: bool = True) -> None:
 def _use_source(source: str, run: PipelineRun, journal: Journal) -> None:
     """One source's outage does not keep what the others give from being published."""
     try:
-        {"understat": _use_understat, "mirror": _use_mirror}[source](run, journal)
+        _USES[source](run, journal)
     except OutageError as error:
         if run.options.sources == ["understat"]:
             raise OutageError(f"{error}\n{_TRY_THE_MIRROR}") from None
@@ -79,7 +81,7 @@ def _use_understat(run: PipelineRun, journal: Journal) -> None:
             record.requests += client.requests
             record.lists_fetched += fetched.lists
             record.matches_fetched += fetched.matches
-            record.source_answered_at = fetched.answered_at
+            record.source_answered_at = fetched.answered_at or record.source_answered_at
             run.problems += fetched.problems
     run.warn_of_oddities(fetched.novelties, "Understat sent")
     log.info("Fetched %d league lists and %s matches.", fetched.lists, f"{fetched.matches:,}")
@@ -111,3 +113,24 @@ def _use_mirror(run: PipelineRun, journal: Journal) -> None:
         log.info("Took %s matches from the mirror.", f"{source.matches:,}")
     elif not due:
         log.info("The mirror has nothing to add.")
+
+
+def _use_openfootball(run: PipelineRun, journal: Journal) -> None:
+    options, record = run.options, run.record
+    keys = options.league_seasons(run.today)
+    for league in sorted(dict(keys).keys() - openfootball.FILES.keys()):
+        log.warning("openfootball does not have %s.", league)
+    with closing(Downloader(options.openfootball_url, openfootball.LARGEST_FILE_BYTES)) as client:
+        source = openfootball.Openfootball(client, run.archive, journal, run.today)
+        try:
+            run.step("read openfootball", partial(source.read, source.due(keys, options.recheck)))
+        finally:
+            record.requests += client.requests
+            record.lists_fetched += source.files
+            record.source_answered_at = source.answered_at or record.source_answered_at
+            run.problems += source.problems
+    run.warn_of_oddities(source.novelties, "openfootball has")
+    log.info("Read %d season files from openfootball.", source.files)
+
+
+_USES = {"understat": _use_understat, "mirror": _use_mirror, "openfootball": _use_openfootball}

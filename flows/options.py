@@ -10,7 +10,7 @@ from etl import sources
 from etl.sources.addresses import is_loopback, is_web_address
 from etl.understat import scope
 
-SOURCES = ("understat", "mirror")
+SOURCES = ("understat", "mirror", "openfootball")
 SPLIT = r"^(holdout|folds|([1-9]|[1-4][0-9]|50)%?)$"
 """The ways in which `evaluate` can hold shots out."""
 
@@ -34,6 +34,9 @@ class Options(BaseModel):
     )
     base_url: str = _option(sources.UNDERSTAT_URL, "Understat's address.")
     mirror_url: str = _option(sources.MIRROR_URL, "The address of the mirror's folder.")
+    openfootball_url: str = _option(
+        sources.OPENFOOTBALL_URL, "The address of openfootball's folder of seasons."
+    )
     rate: float = _option(1.0, "Requests a second. 0 is unpaced, for loopback only.", ge=0)
     ignore_robots: bool = _option(False, "Disregard robots.txt. Only with Understat's permission.")
     recheck: bool = _option(
@@ -49,8 +52,8 @@ class Options(BaseModel):
     def _check(self) -> Self:
         if unknown := [name for name in self.sources if name not in SOURCES]:
             raise ValueError(f"unknown source {unknown[0]!r}; the sources are {', '.join(SOURCES)}")
-        for name, url in (("base", self.base_url), ("mirror", self.mirror_url)):
-            if not is_web_address(url):
+        for name in ("base", "mirror", "openfootball"):
+            if not is_web_address(url := getattr(self, f"{name}_url")):
                 raise ValueError(f"--{name}-url must be an http(s) address, not {url!r}")
         if self.rate == 0 and "understat" in self.sources and not is_loopback(self.base_url):
             raise ValueError("--rate 0 is only for a server on this machine")

@@ -28,7 +28,8 @@ class HomeFolder:
         self.archive = self.path / "archive"
         self.journal = self.path / "journal.json"
         self.rulings = self.path / "rulings.csv"
-        self.edited_files = (self.rulings,)
+        self.club_names = self.path / "club_names.csv"
+        self.edited_files = (self.rulings, self.club_names)
         """Those that the user writes."""
         self.repeats = self.path / "repeats.json"
         self.models = self.path / "models"

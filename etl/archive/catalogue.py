@@ -9,7 +9,8 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from etl.archive.versions import ListVersion, MatchVersion
+from etl.archive.envelope import Stamp
+from etl.archive.versions import ListVersion, MatchVersion, ResultsVersion
 from etl.files import write_atomically
 
 _MATCHES_A_LINE = 500
@@ -22,6 +23,11 @@ class Entry:
     changed_ns: int
     lists: list[ListVersion]
     matches: list[MatchVersion]
+    results: ResultsVersion | None = None
+
+    @property
+    def stamp(self) -> Stamp:
+        return (self.results or (self.lists or self.matches)[0]).stamp
 
 
 # In lines, because parsing or writing it in one piece takes several times its size in memory.
@@ -32,7 +38,8 @@ _LINE = TypeAdapter(list[Entry])
 def _first_line() -> bytes:
     """A hash of the code that works out the entries. Those of other code are not trusted."""
     here = Path(__file__).parent
-    sources = [*here.glob("*.py"), *here.with_name("understat").glob("*.*")]
+    folders = (here, here.with_name("understat"), here.with_name("results"))
+    sources = [path for folder in folders for path in folder.glob("*.*")]
     code = b"".join(path.read_bytes() for path in sorted(sources))
     return hashlib.sha256(code).hexdigest().encode() + b"\n"
 

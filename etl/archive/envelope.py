@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, get_type_hints
 from pydantic import Field, NaiveDatetime, TypeAdapter
 from typing_extensions import TypedDict
 
+from etl.results.season_file import SeasonFile
 from etl.understat.payloads import MATCH_FIELDS, Id, League, LineUps, Match, Season, Shot, Side
 
 
@@ -26,6 +27,8 @@ class Stamp:
     listed_result: str | None = None
     """What the list said of the match when it was fetched."""
     from_mirror: Literal[True] | None = None
+    results_only: Literal[True] | None = None
+    """It is a season file in openfootball's form, and not Understat's."""
 
     @property
     def origin(self) -> Literal["source", "mirror", "import"]:
@@ -42,6 +45,11 @@ class LeagueFile(TypedDict):
     payload: League
 
 
+class ResultsFile(TypedDict):
+    shotbase: Stamp
+    payload: SeasonFile
+
+
 def _for_loading() -> Any:
     """A match file without what each shot repeats about its match. It parses in half the time."""
     define: Any = TypedDict
@@ -55,6 +63,7 @@ MATCH_ROWS: TypeAdapter[MatchFile] = TypeAdapter(_for_loading())
 STAMP = TypeAdapter(Stamp)
 MATCH_FILE = TypeAdapter(MatchFile)
 LEAGUE_FILE = TypeAdapter(LeagueFile)
+RESULTS_FILE = TypeAdapter(ResultsFile)
 
 
 def digest(payload: bytes) -> str:
@@ -62,7 +71,7 @@ def digest(payload: bytes) -> str:
 
 
 FILE_NAME = re.compile(
-    r"(\d+_)?(\d{8}T\d{12}|import)_[0-9a-f]{16}\.json\.gz|shots_[0-9a-f]{16}\.parquet"
+    r"(\d+_|results_)?(\d{8}T\d{12}|import)_[0-9a-f]{16}\.json\.gz|shots_[0-9a-f]{16}\.parquet"
 )
 
 
@@ -70,6 +79,8 @@ def file_name(stamp: Stamp, payload: bytes, folder: str | None = None) -> str:
     """The path inside the archive of a list or a match."""
     when = f"{stamp.fetched_at:%Y%m%dT%H%M%S%f}" if stamp.fetched_at else "import"
     kind, prefix = ("leagues", "") if stamp.match_id is None else ("matches", f"{stamp.match_id}_")
+    if stamp.results_only:
+        kind, prefix = "results", "results_"
     name = f"{prefix}{when}_{digest(payload)}.json.gz"
     return f"{folder or kind}/{stamp.league}_{stamp.season}/{name}"
 
@@ -80,6 +91,10 @@ def shots_file_name(stamp: Stamp, content: bytes, folder: str) -> str:
 
 def is_list(file: str) -> bool:
     return file.endswith(".gz") and not re.match(r"\d+_", file.rpartition("/")[2])
+
+
+def is_results(file: str) -> bool:
+    return file.rpartition("/")[2].startswith("results_")
 
 
 def seal(stamp: Stamp, payload: bytes) -> bytes:

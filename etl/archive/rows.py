@@ -1,7 +1,6 @@
 """The chosen versions as typed Arrow tables, under the warehouse's names."""
 
 import re
-import zlib
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import asdict
@@ -13,9 +12,11 @@ import pyarrow.compute as pc
 from etl.archive.choice import choose_all
 from etl.archive.joins import read_joined
 from etl.archive.lists import chosen_list_version
+from etl.archive.merging import merge
 from etl.archive.store import Archive
 from etl.archive.versions import JOIN, MatchVersion
-from etl.understat.clubs import club_named, shipped_clubs
+from etl.results.club_finder import OwnNames, sides
+from etl.understat.clubs import shipped_clubs
 from etl.understat.fixtures import Fixture
 from etl.understat.leagues import shipped_rules
 from etl.understat.payloads import SIDES, Match, clean_name
@@ -143,12 +144,17 @@ class Rows:
     """What the archive holds now, as the warehouse loads it."""
 
     def __init__(
-        self, archive: Archive, given_up: Collection[str], rulings: RulingRows = lambda _: []
+        self,
+        archive: Archive,
+        given_up: Collection[str],
+        rulings: RulingRows = lambda _: [],
+        own_names: OwnNames | None = None,
     ) -> None:
         self._rulings = rulings
         self._archive = archive
-        self._choices = choose_all(archive, given_up)
-        self._fixtures = _with_team_ids([choice.fixture for choice in self._choices.values()])
+        self.merged = merge(archive, choose_all(archive, given_up), own_names or {})
+        self._choices = self.merged.choices
+        self._fixtures = [choice.fixture for choice in self._choices.values()]
 
     def matches(self) -> pa.Table:
         """Every fixture, with the archive file of its shots."""
@@ -160,7 +166,12 @@ class Rows:
             | {
                 "match_date": [f.match_date for f in fixtures],
                 "is_played": [f.is_played for f in fixtures],
-                "is_placeholder": [f.is_placeholder for f in fixtures],
+                "is_placeholder": [c.fixture.is_placeholder or c.extra.is_awarded for c in choices],
+                "source": [choice.extra.source for choice in choices],
+                "called_off": [choice.extra.called_off for choice in choices],
+                "disputed_score": [choice.extra.disputed_score for choice in choices],
+                "other_home_xg": [c.extra.other_xg and c.extra.other_xg[0] for c in choices],
+                "other_away_xg": [c.extra.other_xg and c.extra.other_xg[1] for c in choices],
                 "data_status": [str(choice.status) for choice in choices],
                 "data_note": [choice.note for choice in choices],
                 "is_reliable": [choice.is_reliable for choice in choices],
@@ -184,30 +195,32 @@ class Rows:
         ]
         rules = [*map(asdict, shipped_rules())]
         tables = {"club_names": names, "league_rules": rules, "list_versions": lists}
+        tables["source_names"] = [{"team_id": i, "alias": a} for i, a in sorted(self.merged.names)]
+        tables["result_versions"] = [
+            {"league": v.stamp.league, "season": v.stamp.season, "source": v.source}
+            | {"archive_file": v.file, "results": v.results}
+            for file in sorted(self.merged.rows_of)
+            if (v := self._archive.files[file].results)
+        ]
         tables = {f"internal.{name}": rows for name, rows in tables.items()}
-        tables["main.rulings"] = self._rulings(self._fixtures)
+        tables["main.rulings"] = self._ruling_rows()
         return {name: pa.Table.from_pylist(rows) for name, rows in tables.items()}
+
+    def _ruling_rows(self) -> list[dict[str, Any]]:
+        """An awarded match that no ruling covers gets one, if its score shows the winner."""
+        rows = self._rulings(self._fixtures)
+        covered = {row["match_id"] for row in rows}
+        awards = (f for f in self.merged.awards.values() if f.match_id not in covered)
+        return rows + [_award(f) for f in awards if f.home_goals != f.away_goals]
 
     def batches(self, match_ids: Iterable[int]) -> Iterator[Batch]:
         return read_batches(self._archive, (self._choices[i].held for i in match_ids))
 
 
-def _with_team_ids(fixtures: list[Fixture]) -> list[Fixture]:
-    """A shot table names clubs without ids. They get the source's if known, else a negative one."""
-    listed = {
-        name: team_id
-        for f in fixtures
-        for name, team_id in ((f.home_team, f.home_team_id), (f.away_team, f.away_team_id))
-        if team_id is not None
-    }
-
-    def team_id(name: str) -> int:
-        club = club_named(name)
-        return listed.get(name, club.team_id if club else -1 - zlib.crc32(name.encode()))
-
-    return [
-        f._replace(home_team_id=team_id(f.home_team), away_team_id=team_id(f.away_team))
-        if f.home_team_id is None or f.away_team_id is None
-        else f
-        for f in fixtures
-    ]
+def _award(fixture: Fixture) -> dict[str, Any]:
+    team_id, team = sides(fixture)[(fixture.home_goals or 0) < (fixture.away_goals or 0)]
+    return {
+        "league": fixture.league, "season": fixture.season, "kind": "awarded", "team": team,
+        "points_deducted": None, "match_id": fixture.match_id, "home_goals": fixture.home_goals,
+        "away_goals": fixture.away_goals, "ruled_on": None, "reason": None, "team_id": team_id,
+    }  # fmt: skip

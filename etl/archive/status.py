@@ -26,6 +26,7 @@ class Status(StrEnum):
     PARTIAL = "partial"
     NO_SHOTS = "no_shots"
     NOT_FETCHED = "not_fetched"
+    RESULT_ONLY = "result_only"
     NOT_PLAYED = "not_played"
 
     @property
@@ -37,11 +38,23 @@ class Status(StrEnum):
         return -list(Status).index(Status.UNVERIFIED if self is Status.PARTIAL else self)
 
 
+class Extra(NamedTuple):
+    """What the files of results add to a match."""
+
+    source: str = "understat"
+    file: str | None = None
+    called_off: str | None = None
+    is_awarded: bool = False
+    disputed_score: str | None = None
+    other_xg: tuple[float, float] | None = None
+
+
 class Choice(NamedTuple):
     fixture: Fixture
     version: MatchVersion | None
     status: Status
     note: str | None = None
+    extra: Extra = Extra()
 
     @property
     def is_reliable(self) -> bool:

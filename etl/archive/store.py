@@ -18,11 +18,20 @@ from pydantic import TypeAdapter
 
 from etl.archive import catalogue, envelope, imports, shot_files
 from etl.archive.catalogue import Entry
-from etl.archive.envelope import FILE_NAME, LEAGUE_FILE, MATCH_FILE, MATCH_ROWS
+from etl.archive.envelope import FILE_NAME, LEAGUE_FILE, MATCH_FILE, MATCH_ROWS, Stamp
 from etl.archive.imports import IMPORTED, ImportRecord
-from etl.archive.versions import ListVersion, MatchVersion, Version, list_version, match_version
+from etl.archive.versions import (
+    ListVersion,
+    MatchVersion,
+    ResultsVersion,
+    Version,
+    list_version,
+    match_version,
+    results_version,
+)
 from etl.errors import BadPayloadError, EtlError
 from etl.files import sync, write_atomically
+from etl.results.season_file import Result, read_results
 from etl.understat.fixtures import Fixture, read_list
 from etl.understat.payloads import Match, parse
 from etl.understat.scope import LeagueSeason
@@ -33,7 +42,7 @@ T = TypeVar("T")
 MAX_REJECTED_BYTES = 20_000_000
 MAX_REJECTED_FILES = 200
 _TABLES_KEPT = 24  # a file for each club of a season
-_FOLDERS = ("leagues", "matches", "mirror", IMPORTED)
+_FOLDERS = ("leagues", "matches", "mirror", "results", IMPORTED)
 _REJECTED_NAME = re.compile(r"\d{8}T\d{12}_\w*\.gz")
 
 
@@ -52,6 +61,7 @@ class Archive:
         self.folder, self._is_read_only = folder, is_read_only
         self.lists: dict[LeagueSeason, list[ListVersion]] = defaultdict(list)
         self.matches: dict[int, list[MatchVersion]] = defaultdict(list)
+        self.results: dict[LeagueSeason, list[ResultsVersion]] = {}
         self.files: dict[str, Entry] = {}
         """Those in use, by their path inside the archive."""
         self.unusable: dict[str, str] = {}
@@ -65,6 +75,7 @@ class Archive:
         self._matches_in = lru_cache(_TABLES_KEPT)(partial(_matches_in, weakref.proxy(self)))
         self._shot_ids: ShotIds | None = None
         self._fixtures: dict[str, list[Fixture]] = {}
+        self._results: dict[str, list[Result]] = {}
         self._latest = datetime.min
         self._unsynced: set[Path] = set()
         self._is_catalogued = True
@@ -106,6 +117,8 @@ class Archive:
             if file.endswith(".parquet"):
                 stamp, shots = shot_files.unseal(self._content(file))
                 return [match_version(file, stamp, *m) for m in shot_files.matches_in(shots)]
+            if envelope.is_results(file):
+                return [results_version(file, *self._read_results(file))]
             if not envelope.is_list(file):
                 match = self._parsed(file, MATCH_FILE)
                 stamp = match["shotbase"]
@@ -121,13 +134,16 @@ class Archive:
         stat = (self.folder / file).stat()
         lists = [version for version in versions if isinstance(version, ListVersion)]
         matches = [version for version in versions if isinstance(version, MatchVersion)]
-        self._register(Entry(file, stat.st_size, stat.st_mtime_ns, lists, matches))
+        results = versions[0] if isinstance(versions[0], ResultsVersion) else None
+        self._register(Entry(file, stat.st_size, stat.st_mtime_ns, lists, matches, results))
         self._is_catalogued = False
 
     def _register(self, entry: Entry) -> None:
         self.files[entry.file] = entry
-        stamp = (entry.lists or entry.matches)[0].stamp
+        stamp = entry.stamp
         self._latest = max(self._latest, stamp.fetched_at or datetime.min)
+        if entry.results:
+            self.results.setdefault((stamp.league, stamp.season), []).append(entry.results)
         for listed in entry.lists:
             self.lists[stamp.league, stamp.season].append(listed)
         for match in entry.matches:
@@ -138,6 +154,8 @@ class Archive:
     def forget(self, file: str) -> None:
         """Go on as if the file were not there."""
         if entry := self.files.pop(file, None):
+            if entry.results:
+                self.results[entry.stamp.league, entry.stamp.season].remove(entry.results)
             for listed in entry.lists:
                 self.lists[listed.stamp.league, listed.stamp.season].remove(listed)
             for match in entry.matches:
@@ -200,6 +218,16 @@ class Archive:
             payload, stamp = self._parsed(version.file, LEAGUE_FILE)["payload"], version.stamp
             self._fixtures[version.file] = read_list(payload, stamp.league, stamp.season).fixtures
         return self._fixtures[version.file]
+
+    def read_results(self, version: ResultsVersion) -> list[Result]:
+        if version.file not in self._results:
+            self._results[version.file] = self._read_results(version.file)[1]
+        return self._results[version.file]
+
+    def _read_results(self, file: str) -> tuple[Stamp, list[Result]]:
+        sealed = self._parsed(file, envelope.RESULTS_FILE)
+        stamp = sealed["shotbase"]
+        return stamp, read_results(sealed["payload"], stamp.league, stamp.season).rows
 
     @property
     def shot_ids(self) -> ShotIds:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from etl.archive.envelope import Stamp
+from etl.results.season_file import Result
 from etl.understat.fixtures import Fixture, FixtureList, implied_fixture
 from etl.understat.payloads import Match
 from etl.understat.placement import league_of, season_of_all
@@ -37,7 +38,23 @@ class MatchVersion:
         return self.file.split(JOIN)
 
 
-Version = ListVersion | MatchVersion
+@dataclass(frozen=True, slots=True)
+class ResultsVersion:
+    file: str
+    stamp: Stamp
+    fixtures: int
+    results: int
+
+    @property
+    def source(self) -> str:
+        return "openfootball" if self.stamp.fetched_at else "import"
+
+
+Version = ListVersion | MatchVersion | ResultsVersion
+
+
+def results_version(file: str, stamp: Stamp, rows: list[Result]) -> ResultsVersion:
+    return ResultsVersion(file, stamp, len(rows), sum(row.score is not None for row in rows))
 
 
 def list_version(file: str, stamp: Stamp, listed: FixtureList) -> ListVersion:

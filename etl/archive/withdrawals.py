@@ -39,7 +39,7 @@ def list_imports(archive: Archive) -> list[Import]:
     unrecorded: dict[str, list[Entry]] = defaultdict(list)
     listed = all_listed(archive)
     for file, entry in archive.files.items():
-        stamp = (entry.lists or entry.matches)[0].stamp
+        stamp = entry.stamp
         if stamp.origin == "import" and not file.startswith(IMPORTED):
             place = listed.get(stamp.match_id or -1, stamp)
             unrecorded[f"{place.league}_{place.season}"].append(entry)

@@ -12,10 +12,14 @@ _DAY_AND_MONTH = re.compile(r"(?<![\d:/.-])(\d{1,2})([/.-]) ?(\d{1,2})\2 ?\d{2,4
 _DEFAULTS = (datetime(1904, 1, 1, 12), datetime(1908, 3, 3, 12))
 
 
-def date_reader(column: Iterable[str]) -> Callable[[str], datetime]:
-    """Whether the day or the month comes first is judged on the whole column, never guessed."""
+def date_reader(column: Iterable[str], is_day_first: bool = False) -> Callable[[str], datetime]:
+    """Whether the day or the month comes first is judged on the whole column, never guessed.
+
+    `is_day_first` is the format's own rule, which holds unless the column shows otherwise.
+    """
     pairs = [(int(m[1]), int(m[3])) for text in set(column) if (m := _DAY_AND_MONTH.search(text))]
     day_first, month_first = (any(pair[place] > 12 for pair in pairs) for place in (0, 1))
+    day_first |= is_day_first and not month_first
 
     def read(text: str) -> datetime:
         found = _DAY_AND_MONTH.search(text)

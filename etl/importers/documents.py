@@ -16,6 +16,7 @@ from etl.importers.found import (
     Found,
     FoundList,
     FoundMatch,
+    FoundResults,
     RefusedError,
     UnrelatedError,
     real_league,
@@ -128,6 +129,8 @@ def _archive_file(text: bytes, content: dict[str, Any]) -> Found:
     except ValueError as error:
         raise RefusedError(str(error)) from None
     payload = envelope.sealed_payload(text)
+    if stamp.results_only:
+        return Found(results=[FoundResults(payload, stamp.league, stamp.season, stamp)])
     if stamp.match_id is None:
         parsed = payloads.parse(payloads.LEAGUE, payload)
         return Found(lists=[FoundList(payload, parsed, stamp.league, stamp.season, stamp)])

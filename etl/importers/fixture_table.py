@@ -41,6 +41,12 @@ def fixture_likeness(names: Iterable[str]) -> int:
     return len(fields.intersection(_NEEDED)) if {"h.title", "xG.h"} <= fields else 0
 
 
+def is_surely_understats(names: Iterable[str]) -> bool:
+    """An id, clubs, goals and xG could be anyone's, whose xG must not pass as Understat's."""
+    fields = {_FIELD_BY_NAME.get(fold(name)) for name in names if fold(name) != "date"}
+    return "id" in fields and bool(fields & {"datetime", "isResult", "forecast.w"})
+
+
 def read_fixtures(table: Table) -> Found:
     values = _columns(_flattened(table))
     by_league = defaultdict(list)

@@ -54,6 +54,15 @@ class FoundList:
 
 
 @dataclass
+class FoundResults:
+    payload: bytes
+    """A season file."""
+    league: str | None
+    season: int
+    stamp: Stamp | None = None
+
+
+@dataclass
 class Found:
     matches: list[FoundMatch] = field(default_factory=list)
     lists: list[FoundList] = field(default_factory=list)
@@ -61,6 +70,7 @@ class Found:
     notes: list[str] = field(default_factory=list)
     shots: pa.Table | None = None
     """A table's rows, as an archive file of shots holds them."""
+    results: list[FoundResults] = field(default_factory=list)
 
 
 def real_league(text: str) -> str:

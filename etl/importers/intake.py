@@ -19,9 +19,11 @@ from etl.importers import conflicts
 from etl.importers.found import Found, FoundList, FoundMatch, RefusedError, UnrelatedError
 from etl.importers.placing import Placer, UnplacedError, league_in_name
 from etl.importers.reader import read_file
+from etl.importers.result_intake import ResultIntake
 from etl.importers.sealing import seal_matches
 from etl.importers.walking import Input, walk
 from etl.progress import Tracker
+from etl.results.club_finder import OwnNames
 from etl.understat.fixtures import read_list
 
 
@@ -55,13 +57,14 @@ class _Taken:
 
 
 class Intake:
-    def __init__(self, archive: Archive, options: ImportOptions) -> None:
+    def __init__(self, archive: Archive, options: ImportOptions, own_names: OwnNames) -> None:
         self._archive, self._options = archive, options
         self._before = choose_all(archive)
         self._files_before = set(archive.files)
         self._placer = Placer(
             self._before.values(), all_listed(archive), options.league, options.season
         )
+        self._results = ResultIntake(archive, self._before, own_names)
         self._taken: dict[str, _Taken] = {}
         self._summary = ImportSummary()
 
@@ -117,6 +120,7 @@ class Intake:
         lists = set(filter(envelope.is_list, files))
         summary.new_lists = len(lists - self._files_before)
         summary.held_lists = len(lists & self._files_before)
+        summary.matches += self._results.count(files, after)
         for match_id in match_ids & after.keys():
             old, new = self._before.get(match_id), after[match_id]
             summary.statuses[new.status] += 1
@@ -156,6 +160,11 @@ class Intake:
         archive, taken = self._archive, self._taken.setdefault(name, _Taken())
         for listed in found.lists:
             found.novelties.update(self._store_list(listed, name, named_league))
+        for results in found.results:
+            stored = self._results.store(results, self._placer, named_league, found.notes)
+            taken.files.add(stored.file)
+            if conflict := self._results.conflict(stored):
+                self._refuse(name, [conflict[0]], conflict[1])
         leagues = self._placer.place_matches(found.matches, named_league)
         for match in found.matches:
             archive.shot_ids.refuse_clash(match.match_id, match.tally.id_runs)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from pydantic import TypeAdapter
@@ -13,8 +14,10 @@ from pydantic import TypeAdapter
 from etl.archive.rows import APPEARANCE_COLUMNS, SHOT_COLUMNS
 from etl.archive.shot_files import matches_in
 from etl.importers.found import Found, FoundList, FoundMatch, real_league
+from etl.importers.result_table import read_result_table
 from etl.importers.shot_table import read_shots
 from etl.importers.tables import Table
+from etl.results.season_file import AWARDED
 from etl.understat import payloads
 from etl.understat.payloads import MATCH, LineUps
 from etl.understat.scope import parse_season
@@ -28,6 +31,7 @@ _SIGNATURES = {
     # It has every column of `shots` but leaves out own goals, so it is told apart first.
     "shot_details": {"shot_id", "understat_xg", "blend_xg", "opponent"},
     "scorelines or forecasts": {"match_id", "match_date", "home_xg", "likeliest_home_goals"},
+    "scoreline_summaries": {"match_id", "match_date", "real_score_prob"},
     "shots": {column for _, column, _, _ in SHOT_COLUMNS},
     "appearances": {"team_id", *(column for _, column, _, _ in APPEARANCE_COLUMNS)},
     "matches": {
@@ -56,15 +60,35 @@ def read_matches(table: Table) -> Found:
     leagues = table.convert(table.names.index("league"), real_league, pa.string()).to_pylist()
     seasons = table.convert(table.names.index("season"), parse_season, pa.int32()).to_pylist()
     lists: dict[tuple[str, int], dict[str, Any]] = defaultdict(lambda: {"dates": [], "teams": {}})
-    for league, season, row in zip(leagues, seasons, table.records(), strict=True):
+    others = []
+    for place, (league, season, row) in enumerate(
+        zip(leagues, seasons, table.records(), strict=True)
+    ):
         is_played = row["is_played"].lower() == "true"
-        if not is_played or row["understat_home_xg"]:  # the rest were known only by their shots
+        if row.get("source", "understat") != "understat":
+            others.append(place)
+            is_played = False  # as far as Understat knows
+        # The rest were known only by their shots, or are not Understat's.
+        if (not is_played or row["understat_home_xg"]) and not row["match_id"].startswith("-"):
             _add_listing(lists[league, season], row, is_played)
-    found = Found()
+    found = (
+        _results(table.filter(pa.array(np.isin(range(len(leagues)), others))))
+        if others
+        else Found()
+    )
     for key, content in lists.items():
         payload = json.dumps(content).encode()
         found.lists.append(FoundList(payload, payloads.parse(payloads.LEAGUE, payload), *key))
     return found
+
+
+def _results(matches: Table) -> Found:
+    """The rows that came from openfootball, or from a table of results."""
+    own = {name: matches.text(place) for place, name in enumerate(matches.names)}
+    is_awarded = pc.equal(pc.utf8_lower(own["is_placeholder"]), "true")
+    own["status"] = pc.if_else(is_awarded, AWARDED, own.pop("called_off"))
+    own["match_date"] = own["source_time"]
+    return read_result_table(replace(matches, names=[*own], columns=[*own.values()]), None)
 
 
 def _add_listing(content: dict[str, Any], row: dict[str, str], is_played: bool) -> None:

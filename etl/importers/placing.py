@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -74,6 +74,21 @@ class Placer:
             )
         return league, season
 
+    def place_results(self, league: str | None, clubs: set[str], named: str | None) -> str:
+        """`league` is what the file, or the shipped clubs, give."""
+        held_in = _only(set().union(*(self._of_club[club] for club in clubs)))
+        if not (placed := league or self._league or held_in or named):
+            raise UnplacedError(
+                f"Shotbase does not know {min(clubs)!r} or the clubs that it meets, so nothing "
+                "shows their league. Pass --league"
+            )
+        if self._league not in (None, placed):
+            raise RefusedError(
+                f"--league says {self._league}, but {min(clubs)!r} is in {placed}. "
+                "Leave the option out"
+            )
+        return placed
+
     def place_matches(self, matches: list[FoundMatch], named: str | None) -> list[str]:
         items = [
             _Item([m.match_id], m.implied.clubs if m.implied else (), m.league) for m in matches
@@ -81,7 +96,7 @@ class Placer:
         return self._place(items, named)
 
     def _place(self, items: list[_Item], named: str | None) -> list[str]:
-        groups = _groups(items)
+        groups = _groups([item.clubs for item in items])
         proved = _spread(groups, [*map(self._proved, items)])
         if self._league and all(proved) and not any(item.stated for item in items):
             for item, league in zip(items, proved, strict=True):
@@ -127,14 +142,18 @@ def _named(item: _Item) -> str:
     return f"match {item.match_ids[0]} ({' v '.join(item.clubs[:2])})"
 
 
-def _groups(items: list[_Item]) -> list[int]:
-    """A number for each item. Items share one if their clubs are linked by having met."""
+def _groups(items: Sequence[tuple[str, ...]]) -> list[int]:
+    """A number for each item's clubs. Items share one if their clubs are linked by having met."""
     linked: dict[str, set[str]] = {}
-    for item in items:
-        if not all(club in linked.get(item.clubs[0], ()) for club in item.clubs):
-            joined = set().union(*(linked.get(club, {club}) for club in item.clubs))
+    for clubs in items:
+        if not all(club in linked.get(clubs[0], ()) for club in clubs):
+            joined = set().union(*(linked.get(club, {club}) for club in clubs))
             linked |= dict.fromkeys(joined, joined)
-    return [id(linked[item.clubs[0]] if item.clubs else item) for item in items]
+    return [id(linked[clubs[0]]) if clubs else -place for place, clubs in enumerate(items)]
+
+
+def spread_leagues(clubs: Sequence[tuple[str, ...]], leagues: list[str | None]) -> list[str | None]:
+    return _spread(_groups(clubs), leagues)
 
 
 def _spread(groups: list[int], leagues: list[str | None]) -> list[str | None]:

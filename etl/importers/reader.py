@@ -12,7 +12,7 @@ from etl.importers.tables import Table
 _START_BYTES = 1 << 16
 _JSON_MARKS = re.compile(
     rb'"(shotbase|rosters|dates|is_?Result|last_?action|(shots|dates|rosters)Data|shot_?type'
-    rb'|h\.title|home_xG|location_x)"',
+    rb'|h\.title|home_xG|location_x|home_goals|FTHG)"',
     re.IGNORECASE,
 )
 

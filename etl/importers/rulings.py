@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 
 from etl import understat
 from etl.errors import EtlError
-from etl.importers import cells, files, tables
+from etl.importers import cells, tables
 from etl.importers.dates import date_reader
 from etl.importers.found import RefusedError
+from etl.importers.home_files import read_home_file
+from etl.results.ids import result_id
 from etl.understat.clubs import club_named, name_key
 from etl.understat.fixtures import Fixture
 from etl.understat.scope import SIMULATED_LEAGUE, label, league_slug
@@ -18,7 +20,7 @@ from etl.understat.scope import SIMULATED_LEAGUE, label, league_slug
 _SHIPPED = Path(understat.__file__).with_name("rulings.csv")
 _NEEDED_FOR = {
     "deduction": ("points_deducted",),
-    "awarded": ("match_id", "home_goals", "away_goals"),
+    "awarded": ("home_goals", "away_goals"),
     "play_off": (),
 }
 _ALWAYS_NEEDED = ("league", "season", "kind", "team")
@@ -36,6 +38,9 @@ class Ruling(NamedTuple):
     away_goals: int | None = None
     ruled_on: date | None = None
     reason: str | None = None
+    home_team: str | None = None
+    away_team: str | None = None
+    """With `home_team`, another way to name the awarded match."""
 
 
 def ruling_rows(own_file: Path, fixtures: list[Fixture]) -> list[dict[str, Any]]:
@@ -55,15 +60,34 @@ def ruling_rows(own_file: Path, fixtures: list[Fixture]) -> list[dict[str, Any]]
             if not (held := clubs.get((ruling.league, ruling.season))):
                 continue
             team_id = _team_id(ruling.team, held)
-            if fault := _fault(ruling, team_id, by_id.get(ruling.match_id or -1)):
+            match = by_id.get(ruling.match_id or 0) or _by_clubs(ruling, held, fixtures)
+            if fault := _fault(ruling, team_id, match):
                 if file == own_file:
                     raise EtlError(f"{file}, line {line}: {fault}. Put that right, and run again.")
                 continue  # only a part of that season is held
-            key = ruling.match_id or (ruling.kind, team_id, ruling.season, ruling.ruled_on)
-            row = ruling._asdict() | {"team_id": team_id}
+            match_id = match.match_id if match else ruling.match_id
+            key = match_id or (ruling.kind, team_id, ruling.season, ruling.ruled_on)
+            row = ruling._asdict() | {"team_id": team_id, "match_id": match_id}
+            del row["home_team"], row["away_team"]
             found[key] = [*found.get(key, []), row] if ruling.kind == "deduction" else [row]
         rows |= found
     return [row for same in rows.values() for row in same]
+
+
+def _by_clubs(
+    ruling: Ruling, held: dict[str, int | None], fixtures: list[Fixture]
+) -> Fixture | None:
+    """The awarded match, by its clubs or by the id that it had before Understat gave one."""
+    if ruling.kind != "awarded":
+        return None
+    ids = tuple(_team_id(name or "", held) for name in (ruling.home_team, ruling.away_team))
+    season = (f for f in fixtures if (f.league, f.season) == (ruling.league, ruling.season))
+    fits = (
+        f
+        for f in season
+        if ids == (f.home_team_id, f.away_team_id) or ruling.match_id == result_id(f)
+    )
+    return next(fits, None)
 
 
 def _team_id(name: str, held: dict[str, int | None]) -> int | None:
@@ -83,7 +107,8 @@ def _fault(ruling: Ruling, team_id: int | None, match: Fixture | None) -> str | 
         or match.season != ruling.season
         or team_id not in (match.home_team_id, match.away_team_id)
     ):
-        return f"{ruling.team} have no match {ruling.match_id} in {season}"
+        named = ruling.match_id or f"{ruling.home_team} v {ruling.away_team}"
+        return f"{ruling.team} have no match {named} in {season}"
     lead = (ruling.home_goals or 0) - (ruling.away_goals or 0)
     is_loser = lead < 0 if team_id == match.home_team_id else lead > 0
     return (
@@ -95,25 +120,10 @@ def _fault(ruling: Ruling, team_id: int | None, match: Fixture | None) -> str | 
 
 def _read(file: Path) -> list[tuple[int, Ruling]]:
     """Each with its line."""
-    try:
-        content = files.read_whole(file)
-        if not (text := files.decode(content)).strip():
-            return []
-        header = tables.find_header(text, lambda names: len(_places(names)))
-        if missing := [name for name in _ALWAYS_NEEDED if name not in _places(header.names)]:
-            raise RefusedError(f"there is no column for {', '.join(missing)}")
-        return _rulings(tables.from_text(content, header))
-    except RefusedError as error:
-        raise EtlError(f"{file}: {error}. Put that right, and run again.") from None
+    return read_home_file(file, Ruling._fields, _ALWAYS_NEEDED, _rulings) or []
 
 
-def _places(names: list[str]) -> dict[str, int]:
-    folded = [*map(tables.fold, names)]
-    return {f: folded.index(tables.fold(f)) for f in Ruling._fields if tables.fold(f) in folded}
-
-
-def _rulings(table: tables.Table) -> list[tuple[int, Ruling]]:
-    places = _places(table.names)
+def _rulings(table: tables.Table, places: dict[str, int]) -> list[tuple[int, Ruling]]:
     whole = partial(cells.whole_number, decimal=".")
     day = date_reader(table.distinct(places["ruled_on"]) if "ruled_on" in places else ())
     readers: dict[str, Callable[[str], Any]] = {
@@ -122,8 +132,9 @@ def _rulings(table: tables.Table) -> list[tuple[int, Ruling]]:
         "kind": _kind,
         "ruled_on": lambda text: day(text).date(),
         "points_deducted": whole,
+        "match_id": whole,
     }
-    readers |= dict.fromkeys(("match_id", "home_goals", "away_goals"), partial(_count, whole))
+    readers |= dict.fromkeys(("home_goals", "away_goals"), partial(_count, whole))
     columns = {
         name: table.convert(place, cells.optional(readers.get(name, str)), None).to_pylist()
         for name, place in places.items()
@@ -131,7 +142,10 @@ def _rulings(table: tables.Table) -> list[tuple[int, Ruling]]:
     rulings = []
     for row, line in enumerate(table.places):
         values = {name: column[row] for name, column in columns.items()}
-        for name in (*_ALWAYS_NEEDED, *_NEEDED_FOR.get(values["kind"], ())):
+        needed = [*_ALWAYS_NEEDED, *_NEEDED_FOR.get(values["kind"], ())]
+        if values["kind"] == "awarded":
+            needed[4:4] = ["away_team"] if values.get("home_team") else ["match_id"]
+        for name in needed:
             if values.get(name) is None:
                 raise RefusedError(f"line {line}: this ruling needs a value for {name}")
         rulings.append((line, Ruling(**values)))

@@ -2,3 +2,4 @@
 
 UNDERSTAT_URL = "https://understat.com"
 MIRROR_URL = "https://github.com/JaseZiv/worldfootballR_data/releases/download/understat_shots"
+OPENFOOTBALL_URL = "https://raw.githubusercontent.com/openfootball/football.json/master"

@@ -1,5 +1,7 @@
 """Downloading whole files from a host that publishes them, such as GitHub."""
 
+from dataclasses import replace
+
 from etl.progress import Tracker
 from etl.sources.http import HttpClient, Limits, PassingError
 
@@ -10,19 +12,21 @@ _TRIES_WHILE_DOWN = 3
 
 
 class Downloader(HttpClient):
-    def __init__(self, base_url: str) -> None:
-        super().__init__(base_url, LIMITS)
+    def __init__(self, base_url: str, largest_bytes: int = LIMITS.reply_bytes) -> None:
+        super().__init__(base_url, replace(LIMITS, reply_bytes=largest_bytes))
         self._seems_down = False
 
     def may_retry(self, tries: int) -> bool:
         return tries < (_TRIES_WHILE_DOWN if self._seems_down else self.limits.tries)
 
-    def download(self, name: str, track: Tracker) -> bytes:
+    def download(self, name: str, track: Tracker | None = None) -> bytes:
         """Once a file has used up its tries, the next get few, until one of them arrives."""
         try:
             body = self.fetch(
                 f"{self.base_url}/{name}",
-                lambda unit, steps: track(f"Downloading {name} ({unit})", steps),
+                (lambda unit, steps: track(f"Downloading {name} ({unit})", steps))
+                if track
+                else None,
                 retry=True,
             )
         except PassingError:

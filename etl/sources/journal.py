@@ -21,6 +21,8 @@ class Journal:
     """The days on which a match, as then listed, came back empty or as another match."""
     mirror_seasons: dict[str, set[int]] = field(default_factory=dict)
     """The seasons in each of the mirror's files, by its address."""
+    results_read: dict[str, tuple[date, str]] = field(default_factory=dict)
+    """Like `lists_read`, for openfootball's files."""
 
     @staticmethod
     def load(path: Path) -> "Journal":

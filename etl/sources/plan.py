@@ -1,34 +1,36 @@
-"""Which lists and matches a run needs to ask Understat for."""
+"""Which lists and matches a run needs to ask for."""
 
 from dataclasses import dataclass
 from datetime import date, timedelta
 
 from etl.archive.choice import choose
-from etl.archive.lists import chosen_list
+from etl.archive.lists import MAX_LOST_FIXTURES, chosen_list
 from etl.archive.status import Status
 from etl.archive.store import Archive
+from etl.archive.versions import ListVersion, ResultsVersion
+from etl.errors import FailureKind, RequestError
 from etl.sources.journal import LATER_DAYS, Journal
 from etl.understat.fixtures import Fixture
 from etl.understat.scope import LeagueSeason, label
 
+AnyList = ListVersion | ResultsVersion
 SETTLED_AFTER = timedelta(days=30)
 SETTLED_LIST_EVERY = timedelta(days=7)
-OVERDUE_AFTER = timedelta(days=7)
-OVERDUE_FIXTURES = 15
-"""More than a round, so that one postponed weekend is no alarm."""
 
 
-def is_settled(fixtures: list[Fixture], today: date) -> bool:
-    return bool(fixtures) and max(f.match_date for f in fixtures) + SETTLED_AFTER <= today
+def is_due_again(last_date: date, last_read: date, today: date) -> bool:
+    """Whether to read a season's list. One last read before it settled may lack final results."""
+    is_recent = last_read <= today < last_read + SETTLED_LIST_EVERY
+    return not (is_recent and last_date + SETTLED_AFTER <= last_read)
 
 
-def overdue(fixtures: list[Fixture], today: date) -> list[Fixture]:
-    """The fixtures that show the source has stopped adding results, if it has."""
-    if is_settled(fixtures, today):
-        return []
-    newest = max((f.match_date for f in fixtures if f.is_played), default=date.min)
-    late = [f for f in fixtures if newest < f.match_date < today - OVERDUE_AFTER]
-    return late if len(late) >= OVERDUE_FIXTURES else []
+def refuse_if_cut_short(held: AnyList | None, new: AnyList, body: bytes) -> None:
+    if held and max(held.results - new.results, held.fixtures - new.fixtures) > MAX_LOST_FIXTURES:
+        cause = (
+            f"a list of {new.fixtures} fixtures and {new.results} results, where we hold "
+            f"{held.fixtures} and {held.results}"
+        )
+        raise RequestError(FailureKind.WRONG_DATA, cause, body)
 
 
 @dataclass
@@ -44,9 +46,9 @@ class FetchPlan:
         last_read, file = self.journal.lists_read.get(label(*key), (date.min, ""))
         if self.recheck or file not in self.archive.files:
             return True
-        is_recent = last_read <= self.today < last_read + SETTLED_LIST_EVERY
-        # A list last read before it settled may lack the final results.
-        return not (is_recent and is_settled(fixtures, last_read))
+        return not fixtures or is_due_again(
+            max(f.match_date for f in fixtures), last_read, self.today
+        )
 
     def wanted_matches(self, key: LeagueSeason) -> list[Fixture]:
         return [f for f in chosen_list(self.archive, key) if f.is_played and self._wants(f)]

@@ -8,12 +8,12 @@ from functools import partial
 
 from etl.archive import envelope
 from etl.archive.envelope import Stamp
-from etl.archive.lists import MAX_LOST_FIXTURES, chosen_list, latest_fetched
+from etl.archive.lists import latest_fetched
 from etl.archive.versions import MatchVersion, list_version, match_version
 from etl.errors import BadPayloadError, FailureKind, OutageError, RequestError
 from etl.progress import Tracker
 from etl.sources.http import saying
-from etl.sources.plan import FetchPlan, overdue
+from etl.sources.plan import FetchPlan, refuse_if_cut_short
 from etl.sources.site_client import SiteClient
 from etl.understat import payloads
 from etl.understat.fixtures import Fixture, FixtureList, read_list, refuse_other_match
@@ -63,11 +63,6 @@ class SiteScraper:
         for key in self._keys:
             for fixture in self._wanted(key):
                 self.due.setdefault(fixture.league, []).append(fixture)
-            if late := overdue(chosen_list(self.archive, key), self.plan.today):
-                self.summary.problems.append(
-                    f"{label(*key)}: the source has stopped adding results; {len(late)} fixtures "
-                    f"since {min(f.match_date for f in late)} are over a week late"
-                )
         return {"lists": self.summary.lists, "matches_due": sum(map(len, self.due.values()))}
 
     def _try_a_match(self, key: LeagueSeason) -> None:
@@ -176,15 +171,7 @@ class SiteScraper:
             return
         stamp = Stamp(*key, None, self.archive.next_moment(), today)
         new = list_version(envelope.file_name(stamp, body), stamp, listed)
-        if (
-            held
-            and max(held.results - new.results, held.fixtures - new.fixtures) > MAX_LOST_FIXTURES
-        ):
-            cause = (
-                f"a list of {new.fixtures} fixtures and {new.results} results, where we hold "
-                f"{held.fixtures} and {held.results}"
-            )
-            raise RequestError(FailureKind.WRONG_DATA, cause, body)
+        refuse_if_cut_short(held, new, body)
         if not held or envelope.digest(body) not in held.file:
             self.archive.add(envelope.seal(stamp, body), [new])
             held = new

@@ -31,9 +31,19 @@ def shipped_rules() -> list[LeagueRules]:
     return TypeAdapter(list[LeagueRules]).validate_python(rows)
 
 
+def _rules(league: str, season: int, clubs: Collection[str]) -> LeagueRules | None:
+    """None unless one of the clubs shows that it is the real league."""
+    begun = [r for r in shipped_rules() if r.league == league and r.from_season <= season]
+    return begun[-1] if begun and any(map(club_named, clubs)) else None
+
+
+def clubs_in_season(league: str, season: int, clubs: Collection[str]) -> int | None:
+    rules = _rules(league, season, clubs)
+    return rules.clubs if rules else None
+
+
 def matches_in_season(league: str, season: int, clubs: Collection[str]) -> int:
     """Of a whole season in which these clubs, at least, played. It is a double round robin."""
-    begun = [r for r in shipped_rules() if r.league == league and r.from_season <= season]
-    if not (begun and any(map(club_named, clubs))):
+    if not (rules := _rules(league, season, clubs)):
         return len(clubs) * (len(clubs) - 1)
-    return begun[-1].stopped_after or begun[-1].clubs * (begun[-1].clubs - 1)
+    return rules.stopped_after or rules.clubs * (rules.clubs - 1)

@@ -74,7 +74,7 @@ AsOf = Annotated[
         metavar="YYYY-MM-DD",
     ),
 ]
-Match = Annotated[int | None, option("match", "A match id.", min=0, max=2**53)]
+Match = Annotated[int | None, option("match", "A match id.", min=-(2**53), max=2**53)]
 
 
 def format_option(*choices: str) -> Any:

@@ -1,6 +1,9 @@
 """What `shotbase status` shows."""
 
+from contextlib import suppress
 from typing import Any
+
+import duckdb
 
 from flows.cli.output import print_table, to_json
 from flows.runs import records as run_records
@@ -13,6 +16,16 @@ from warehouse.home import HomeFolder
 _RUNS_SHOWN = 10
 _FAULTS_SHOWN = 25
 _BRING_DATA = ("run", "ingest", "import")
+_RESULTS_TO = "select league, max(match_date) from matches where is_played group by all order by 1"
+_LISTS = {
+    "coverage": "from coverage",
+    "faulty_matches": "from faulty_matches",
+    "disputed_scores": """
+        select match_id, league, match_date, home_team, away_team,
+            home_goals || '-' || away_goals as score, data_note
+        from matches where disputed_score is not null order by match_date, match_id
+    """,
+}
 
 
 def gather(home: HomeFolder) -> dict[str, Any]:
@@ -22,11 +35,15 @@ def gather(home: HomeFolder) -> dict[str, Any]:
         for r in run_records.read_all(home)
     ]
     state: dict[str, Any] = {"home": str(home.path), "is_simulated": home.is_simulated}
-    state |= {"newest_match_date": None, "model_id": None, "coverage": [], "faulty_matches": []}
+    state |= {"newest_match_date": None, "results_to": {}, "model_id": None}
+    state |= {name: [] for name in _LISTS}
     if home.database.exists() or not runs:
         with connect(home.path) as db:
             state |= records(db, "select newest_match_date, model_id from freshness")[0]
-            state |= {name: records(db, f"from {name}") for name in ("coverage", "faulty_matches")}
+            state["results_to"] = dict(db.execute(_RESULTS_TO).fetchall())
+            for name, query in _LISTS.items():
+                with suppress(duckdb.BinderException):  # an older version published it
+                    state[name] = records(db, query)
     answers = (run["source_answered_at"] for run in runs)
     state["source_answered_at"] = max(filter(None, answers), default=None)
     return state | {"runs": runs[: -_RUNS_SHOWN - 1 : -1]}
@@ -39,13 +56,17 @@ def print_status(home: HomeFolder, as_json: bool) -> None:
         return
     answered = state["source_answered_at"]
     print(f"Home:                  {state['home']}{' (simulated data)' * state['is_simulated']}")
-    print(f"Newest match held:     {state['newest_match_date'] or 'none'}")
+    by_league = ", ".join(f"{league} {day}" for league, day in state["results_to"].items())
+    print(f"Results known up to:   {by_league or 'none'}")
+    print(f"Shots held up to:      {state['newest_match_date'] or 'none'}")
     print(f"Source last answered:  {f'{answered:%Y-%m-%d %H:%M} UTC' if answered else 'never'}")
     print(f"xG model:              {state['model_id'] or 'none; run `shotbase model`'}")
     _section("Coverage", state["coverage"])
     faults = state["faulty_matches"]
     more = f", the latest {_FAULTS_SHOWN} of {len(faults):,}" * (len(faults) > _FAULTS_SHOWN)
     _section(f"Faulty matches{more}", faults[-_FAULTS_SHOWN:])
+    if disputed := state["disputed_scores"]:
+        _section("Scores that the sources disagree about", disputed[-_FAULTS_SHOWN:])
     shown = ("command", "outcome", "requests", "matches_fetched", "matches_loaded")
     _section(
         "Recent runs",

@@ -71,9 +71,9 @@ def import_files(
 ) -> None:
     """Load files that you already have, then do what `model` does.
 
-    Reads tables of shots or fixtures (CSV, xlsx, Parquet, JSON, rds), league and match JSON, saved
-    pages, zip archives, and Shotbase's own export and archive. --league is only for clubs that
-    Shotbase does not know.
+    Reads tables of shots, fixtures or results (CSV, xlsx, Parquet, JSON, rds), league and match
+    JSON, saved pages, zip archives, and Shotbase's own export and archive. --league is only for
+    clubs that Shotbase does not know.
 
     Example: shotbase import ~/Downloads/understat
     """

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from etl.archive.status import Status
+from etl.importers.home_files import read_club_names
 from etl.importers.intake import ImportOptions, ImportSummary, Intake
 from etl.importers.reader import files_read_for
 from etl.importers.undoing import undo
@@ -35,7 +36,8 @@ def import_paths(
     counts: list[repeats.ImportCounts] = []
 
     def read() -> dict[str, object]:
-        summary = Intake(run.archive, how).take(paths, console.track)
+        intake = Intake(run.archive, how, read_club_names(run.home.club_names))
+        summary = intake.take(paths, console.track)
         counts.append(_counts(summary))
         run.archive.save()
         _log(summary)

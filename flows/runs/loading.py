@@ -7,6 +7,7 @@ from functools import partial
 from etl.archive.rows import Rows
 from etl.archive.store import UnusableFileError
 from etl.archive.withdrawals import read_withdrawals
+from etl.importers.home_files import read_club_names
 from etl.importers.rulings import ruling_rows
 from etl.sources.journal import Journal
 from flows.runs import console, records
@@ -23,13 +24,21 @@ log = logging.getLogger(__name__)
 def load_archive(run: PipelineRun, draft: Draft, accepts_losses: bool) -> dict[str, object]:
     archive, rulings = run.archive, run.home.rulings
     given_up = Journal.load(run.home.journal).given_up()
-    other_inputs = given_up | {checksum(rulings)} if rulings.exists() else given_up
+    edited = {f"{f.name} {checksum(f)}" for f in run.home.edited_files if f.exists()}
+    other_inputs = given_up | edited
     while schema.get_state(draft.db, "archive") != archive.fingerprint(other_inputs):
         # A damaged file is set aside when found, and the choice of versions is made again.
         with suppress(UnusableFileError):
-            rows = Rows(archive, given_up, partial(ruling_rows, rulings))
+            own_names = read_club_names(run.home.club_names)
+            rows = Rows(archive, given_up, partial(ruling_rows, rulings), own_names)
             run.record.matches_loaded += load(draft.db, rows)
             schema.set_state(draft.db, "archive", archive.fingerprint(other_inputs))
+            for note in rows.merged.new_clubs.values():
+                log.warning("%s.", note)
+            left_out = sorted({why for each in rows.merged.left_out.values() for why in each})
+            schema.set_state(draft.db, "left_out", console.listed(left_out))
+    if causes := schema.get_state(draft.db, "left_out"):
+        log.warning("Some results or fixtures are left out.\n%s", causes)
     archive.save()
     for message in archive.unusable.values():
         log.warning("%s", message)

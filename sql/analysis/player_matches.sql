@@ -74,7 +74,7 @@ sides as (
             where a.minutes > 0
         ) as is_timed
     from main.matches as s
-    where s.data_status not in ('not_played', 'not_fetched', 'no_shots')
+    where s.data_status not in ('not_played', 'not_fetched', 'no_shots', 'result_only')
 ),
 
 clubs as (

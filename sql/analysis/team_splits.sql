@@ -53,7 +53,11 @@ select
     sum(b.xg * b.is_for::integer) as xg_sum_for,
     sum(case when b.is_for then 0 else b.attempts end)::integer as attempts_against,
     sum(case when b.is_for then 0 else b.goals end)::integer as goals_against,
-    sum(b.xg * (not b.is_for)::integer) as xg_sum_against
+    sum(b.xg * (not b.is_for)::integer) as xg_sum_against,
+    s.club_matches,
+    s.club_matches_with_shots
 from both_ends as b
 inner join main.teams as t on b.team_id = t.team_id
+inner join internal.team_seasons as s
+    on b.league = s.league and b.season = s.season and b.team_id = s.team_id
 group by all;

@@ -23,5 +23,10 @@ create or replace table main.matches (
     home_ppda double,
     away_ppda double,
     home_deep_completions integer,
-    away_deep_completions integer
+    away_deep_completions integer,
+    source varchar not null,
+    called_off varchar,
+    disputed_score varchar,
+    other_home_xg double,
+    other_away_xg double
 );

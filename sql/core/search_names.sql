@@ -10,7 +10,7 @@ with shooting as (
     group by player_id
 )
 
-select
+select -- noqa: AM07
     team_id,
     internal.search_key(alias) as key
 from main.team_aliases

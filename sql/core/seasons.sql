@@ -4,6 +4,8 @@ with sides as (
         league,
         season,
         is_played,
+        match_date,
+        called_off,
         unnest([home_team_id, away_team_id]) as team_id
     from main.matches
 ),
@@ -15,6 +17,8 @@ held as (
         count(distinct team_id) as clubs,
         count(*) // 2 as fixtures,
         count(*) filter (where is_played) // 2 as played,
+        count(*) filter (where called_off = 'cancelled') // 2 as cancelled,
+        max(match_date) filter (where is_played) as results_to,
         bool_or(team_id in (select n.team_id from internal.club_names as n)) as has_known_club
     from sides
     group by league, season
@@ -27,6 +31,8 @@ sized as (
         h.season,
         h.fixtures,
         h.played,
+        h.cancelled,
+        h.results_to,
         greatest(h.clubs, case when h.has_known_club then r.clubs end) as clubs,
         case when h.has_known_club then r.stopped_after end as stopped_after,
         max(case when h.played > 0 then h.season end) over (partition by h.league) as latest_season
@@ -52,9 +58,10 @@ select
     greatest(full_season - fixtures, 0) as missing,
     stopped_after is not null as is_stopped,
     clubs >= 4 and case
-        when season < latest_season then played >= 0.9 * full_season
-        when played < fixtures then played >= full_season
+        when season < latest_season then played + cancelled >= 0.9 * full_season
+        when played < fixtures then played + cancelled >= full_season
         else full_season - played < clubs / 2
-    end as is_finished
+    end as is_finished,
+    results_to
 from counted
 order by league, season;

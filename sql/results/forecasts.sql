@@ -15,5 +15,6 @@ create or replace table main.forecasts (
     likeliest_home_goals integer not null,
     likeliest_away_goals integer not null,
     over_2_5_prob double not null,
-    both_score_prob double not null
+    both_score_prob double not null,
+    results_to date
 );

@@ -14,11 +14,13 @@ select
     count(*) filter (where m.is_played) as played,
     count(*) filter (where m.data_status = 'complete') as complete,
     count(*) filter (where m.data_status = 'not_fetched') as not_fetched,
-    count(*) filter (where m.data_status not in ('complete', 'not_played', 'not_fetched'))
+    count(*) filter (where m.match_id in (select f.match_id from main.faulty_matches as f))
         as faulty,
     coalesce(sum(s.shots), 0)::integer as shots,
     max(m.match_date) filter (where s.shots > 0) as newest_match_date,
-    any_value(z.missing) as missing
+    any_value(z.missing) as missing,
+    count(*) filter (where m.data_status = 'result_only') as result_only,
+    any_value(z.results_to) as results_to
 from main.matches as m
 inner join main.seasons as z on m.league = z.league and m.season = z.season
 left join shot_counts as s on m.match_id = s.match_id

@@ -9,5 +9,5 @@ select
     data_status,
     data_note
 from main.matches
-where data_status not in ('complete', 'not_played', 'not_fetched')
+where data_status not in ('complete', 'not_played', 'not_fetched', 'result_only')
 order by match_date, match_id;

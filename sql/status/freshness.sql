@@ -7,5 +7,6 @@ select
     (
         select m.model_id from main.models as m
         where m.is_current
-    ) as model_id
+    ) as model_id,
+    (select max(s.results_to) from main.seasons as s) as results_to
 from main.runs as r;

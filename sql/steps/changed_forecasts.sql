@@ -7,7 +7,7 @@ with latest as (
     qualify f.made_on = max(f.made_on) over (partition by f.match_id)
 )
 
-select m.* replace (m.match_date::date as match_date)
+select m.* replace (m.match_date::date as match_date, m.results_to::date as results_to)
 from made as m
 left join latest as l on m.match_id = l.match_id
 where

@@ -33,4 +33,8 @@ select
     previous_league
 from compared
 where change is not null
+-- A result whose match has got Understat's id is not removed.
+qualify
+    change != 'removed' or match_id >= 0
+    or count(*) over (partition by league, season, home_team, away_team) = 1
 order by match_date, match_id;

@@ -1,10 +1,25 @@
--- Only for fixtures that are held.
+-- Only for fixtures that are held. A match's id changes when Understat first gives it one, so a
+-- forecast whose id is gone goes by its clubs.
+create or replace temp table moved as
+select distinct
+    f.match_id as old_id,
+    m.match_id
+from frozen as f
+anti join main.matches as same on f.match_id = same.match_id
+inner join main.team_aliases as h on f.home_team = h.alias
+inner join main.team_aliases as a on f.away_team = a.alias
+inner join main.matches as m
+    on
+        f.league = m.league and f.season = m.season
+        and h.team_id = m.home_team_id and a.team_id = m.away_team_id;
+
 -- Two homes' files can be merged, and then hold the same forecast twice.
 create or replace temp table once as
-select f.* replace (m.league as league, m.season as season)
+select f.* replace (m.match_id as match_id, m.league as league, m.season as season)
 from frozen as f
-inner join main.matches as m on f.match_id = m.match_id
-qualify row_number() over (partition by f.match_id, f.made_on) = 1;
+left join moved as v on f.match_id = v.old_id
+inner join main.matches as m on m.match_id = coalesce(v.match_id, f.match_id)
+qualify row_number() over (partition by m.match_id, f.made_on order by f.match_id) = 1;
 
 insert into main.forecasts by name
 select

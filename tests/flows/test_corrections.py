@@ -185,7 +185,7 @@ def held(folder):
 
 def take(folder, file, options):
     archive = Archive(folder)
-    summary = Intake(archive, options).take([file], silent)
+    summary = Intake(archive, options, {}).take([file], silent)
     archive.save()
     return summary.import_id
 

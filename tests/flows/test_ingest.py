@@ -161,5 +161,5 @@ def test_a_result_that_the_source_takes_back_no_longer_counts(
 
 
 def test_a_source_that_has_stopped_adding_results_is_not_green(home, big_site):
-    with pytest.raises(RunError, match="stopped adding results"):
+    with pytest.raises(RunError, match="behind in every source"):
         run_flow("ingest", home, big_site, seasons="2021", today=big_site.today + timedelta(45))

@@ -9,6 +9,7 @@ DEFAULTS = {
         "home_team": "Northby", "away_team": "Southby", "home_team_id": 1, "away_team_id": 2,
         "is_played": True, "home_goals": 0, "away_goals": 0, "data_status": "complete",
         "is_reliable": True, "is_placeholder": False, "source_time": "2020-09-01 15:00:00",
+        "source": "understat",
     },
     "shots": {
         "match_id": 1, "league": "EPL", "season": 2020, "minute": 10, "side": "home", "team_id": 1,

@@ -31,6 +31,7 @@ def held_in(published: Connection | None) -> Held:
         ("matches", definitions.step("played_matches")),
         ("lists", _LISTS_OF_FORMAT_1),
         ("lists", _LISTS),
+        ("results", "from internal.result_versions"),
     ):
         with suppress(duckdb.CatalogException, duckdb.BinderException):
             if published:

@@ -11,7 +11,7 @@ from warehouse.build import definitions, schema
 from warehouse.build.publish import Draft
 from warehouse.connection import Connection, scalar
 from warehouse.forecasts import frozen
-from warehouse.forecasts.history import SETTINGS, match_history, ratings_on
+from warehouse.forecasts.history import SETTINGS, match_history, ratings_on, results_before
 from warehouse.model import Floats, Ints, ratings
 from warehouse.model.score_grids import score_grids, summarise
 
@@ -47,7 +47,9 @@ def _write_league(db: Connection, league: str, played: pd.DataFrame) -> None:
 
     expected, last = ratings.walk(played, SETTINGS, note)
     rows, _ = _rows(played, expected)
-    schema.insert(db, "main.forecasts", rows.assign(made_on=rows["match_date"], is_backtest=True))
+    before = np.searchsorted(dates, dates) - 1
+    rows = rows.assign(made_on=dates, results_to=pd.Series(dates[before]).where(before >= 0))
+    schema.insert(db, "main.forecasts", rows.assign(is_backtest=True))
     names = dict(db.execute("select team_id, team from main.teams").fetchall())
 
     def named(values: Floats, rated_on: object) -> pd.DataFrame:
@@ -73,17 +75,19 @@ def freeze_coming(draft: Draft, today: date) -> date:
     """
     db, folder = draft.db, draft.home.forecasts
     window = f"match_date between date '{today}' and date '{today + timedelta(DAYS_AHEAD)}'"
-    coming = db.execute(f"select match_id from main.matches where not is_played and {window}").df()
+    is_on = "not is_played and called_off is null"
+    coming = db.execute(f"select match_id from main.matches where {is_on} and {window}").df()
     if coming.empty:
         return _next_change(db, today)
     history, made = match_history(db), []
     fixtures = history[history["match_id"].isin(coming["match_id"])]
     for (league, season), due in fixtures.groupby(["league", "season"]):
-        state = ratings_on(history[history["league"] == league], today, season)
+        earlier = results_before(history[history["league"] == league], today)
+        state, results_to = ratings_on(earlier, today, season), earlier["match_date"].max()
         rows, grids = _rows(
             due, state.expected(due["home_id"].to_numpy(), due["away_id"].to_numpy())
         )
-        made.append(rows.assign(grid=[grid.ravel() for grid in grids]))
+        made.append(rows.assign(results_to=results_to, grid=[grid.ravel() for grid in grids]))
     db.register("made", pd.concat(made).assign(made_on=today))
     if len(changed := db.sql(definitions.step("changed_forecasts")).to_arrow_table()):
         file = frozen.new_file(folder, today)

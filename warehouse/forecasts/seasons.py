@@ -70,13 +70,19 @@ class SeasonSoFar:
             f"from internal.team_results where {own} and match_date < date '{day}' "
             "order by match_id, side"
         ).df()
+        # No source dates a cancellation, so it counts once the season's latest result is known.
+        is_known = (self._rules["results_to"] or date.min) <= day
+        self._cancelled = db.execute(
+            "select home_team_id, away_team_id from matches "
+            f"where {own} and called_off = 'cancelled' and {is_known} order by all"
+        ).df()
 
     @property
     def inputs(self) -> str:
         """Changes only when the forecast may."""
         parts = (
             pd.util.hash_pandas_object(f, index=False).sum()
-            for f in (self._clubs, self._history, self._results)
+            for f in (self._clubs, self._history, self._results, self._cancelled)
         )
         return hashlib.sha256(
             repr((*map(int, parts), self._rules["places"], history.SETTINGS, SPREAD)).encode()
@@ -90,9 +96,11 @@ class SeasonSoFar:
         goals, points = np.zeros((2, 2, len(clubs), len(clubs)), np.int8)
         goals[cells], points[cells] = rows["goals_for"], rows["points"]
         is_over = rules["is_stopped"] and len(rows) >= 2 * rules["full_season"]
+        is_to_play = (points.sum(axis=0) == 0) & ~np.eye(len(clubs), dtype=bool) & (not is_over)
+        is_to_play[tuple(clubs.get_indexer(ids) for _, ids in self._cancelled.items())] = False
         return Standing(
             clubs.to_numpy(),
-            (points.sum(axis=0) == 0) & ~np.eye(len(clubs), dtype=bool) & (not is_over),
+            is_to_play,
             goals[0], goals[1], points[0], points[1],
             np.bincount(own, minlength=len(clubs)),
             self._clubs["deducted"].to_numpy(),

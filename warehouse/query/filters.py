@@ -88,7 +88,8 @@ def coming_forecasts(db: Connection, wanted: Filter, today: date) -> str:
         select f.* replace (m.match_date as match_date)
         from forecasts as f join matches as m using (match_id)
         where not f.is_backtest and not m.is_played and m.match_date >= date '{today}'
-            and f.made_on <= date '{today}' and match_id in ({wanted.matches(db)})
+            and m.called_off is null and f.made_on <= date '{today}'
+            and match_id in ({wanted.matches(db)})
         qualify f.made_on = max(f.made_on) over (partition by match_id)
         order by m.match_date, m.source_time, match_id
     """
@@ -117,11 +118,11 @@ READABLE_SCORELINES = f"""
 """
 READABLE_FORECASTS = f"""
     select match_id as match, match_date as date, league, home_team as home, away_team as away,
-        {_OURS}, {_GOALS}, made_on
+        {_OURS}, {_GOALS}, made_on, results_to
 """
 READABLE_PREDICTION = f"""
     select home_team as home, away_team as away, {_OURS}, likeliest_scores as "likeliest three",
-        {_GOALS}, rated_on
+        {_GOALS}, rated_on as results_to
 """
 READABLE_SEASON = """
     select team, played, points, printf('%.1f', expected_points) as expected,

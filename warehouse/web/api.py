@@ -39,6 +39,16 @@ _LEADING_PLAYERS = """
     select player_id, player, team, attempts, goals, xg, assists, xg_assisted from player_seasons
     where league = ? and season = ? order by goals desc, xg desc, player_id limit 15
 """
+_SEASON_STATE = """
+    select any_value(missing) as missing, any_value(results_to) as results_to,
+        any_value(is_finished) as is_finished,
+        count(*) filter (where is_played) as played,
+        count(*) filter (where data_status = 'result_only') as result_only,
+        count(*) filter (
+            where not is_played and not is_stopped and called_off is null and match_date < ?
+        ) as overdue
+    from seasons join matches using (league, season) where league = ? and season = ?
+"""
 _STORED_CHANCES = """
     select f.*, list(prob order by position) as position_probs
     from (
@@ -80,9 +90,7 @@ def league_season(db: Db, site: OurSite, league: str, season: Id, as_of: Day = N
         "league": league,
         "season": season,
         "seasons": sorted(seasons),
-        "missing": scalar(
-            db, "select missing from seasons where league = ? and season = ?", league, season
-        ),
+        **records(db, _SEASON_STATE, site.today, league, season)[0],
         "table": records(db, "from league_table(?, ?)", league, season),
         "rulings": records(
             db, "from rulings where league = ? and season = ? order by ruled_on", league, season
@@ -146,7 +154,8 @@ def match(db: Db, site: OurSite, match_id: Id) -> Json:
         left join internal.foot_history using (shot_id) order by shot_id
     """
     return found | {
-        "is_to_come": not found["is_played"] and found["match_date"] >= site.today,
+        "is_to_come": not (found["is_played"] or found["called_off"])
+        and found["match_date"] >= site.today,
         "scorelines": {r["xg_source"]: r for r in records(db, f"from scoreline_comparison {own}")},
         "forecast": next(iter(records(db, f"from last_forecasts {own}")), None),
         "grid": _grid(chances) if chances else None,

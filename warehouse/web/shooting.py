@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from fastapi import Depends, HTTPException, Query
 
-from warehouse.connection import Connection, records
+from warehouse.connection import Connection, records, scalar
 
 Json = dict[str, Any]
 Category = Annotated[str, Query(pattern=r"^\w{0,40}$")]
@@ -26,7 +26,8 @@ _TOTALS = f"""
 """
 _CLUB_FIGURES = ("goals", "xg", "understat_xg", "goals_over_xg")
 _CLUB_MATCHES = """
-    select match_id, match_date, side, opponent, coalesce(attempts, 0) as attempts,
+    select match_id, match_date, side, opponent,
+        if(data_status = 'result_only', null, coalesce(attempts, 0)) as attempts,
         goals_for as goals, xg_for as xg, understat_xg_for as understat_xg, goals_over_xg
     from internal.team_results
     left join (select match_id, count(*) as attempts from picked group by all) using (match_id)
@@ -47,8 +48,10 @@ _PARTS = {
         from picked group by all order by attempts desc, player_id
     """,
     "player": f"""
-        select season, team_id, max(team) as team, {_TOTALS}
-        from picked group by all order by season desc, max(match_date) desc
+        select season, team_id, max(team) as team, {_TOTALS},
+            club_matches, club_matches_with_shots
+        from picked join internal.team_seasons using (season, team_id)
+        group by all order by season desc, max(match_date) desc
     """,
 }
 
@@ -84,6 +87,11 @@ def shooting(db: Connection, kind: str, own_id: int, filters: Filters) -> Json:
     own = f"{kind}_id = {own_id}"
     (held,) = records(db, f"{_OFFERED} where {own} and not is_own_goal")
     offered = {name: sorted(values or ()) for name, values in held.items()}
+    if kind == "team":
+        seasons = (
+            f"select list(season::varchar order by season) from internal.team_seasons where {own}"
+        )
+        offered["season"] = scalar(db, f"{seasons} and club_matches > 0") or []
     usual = max(offered["season"], default="all") if kind == "team" else "all"
     chosen = vars(filters) | {"season": filters.season[:4] or usual}
     wanted = {name: value for name, value in chosen.items() if value not in ("", "all")}

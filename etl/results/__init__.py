@@ -1,0 +1,1 @@
+"""Results and fixtures without shots, from openfootball or from a user's table."""
