@@ -65,9 +65,9 @@ def read_matches(table: Table) -> Found:
         zip(leagues, seasons, table.records(), strict=True)
     ):
         is_played = row["is_played"].lower() == "true"
-        if row.get("source", "understat") != "understat":
-            others.append(place)
+        if row.get("source", "understat") != "understat" or row.get("called_off"):
             is_played = False  # as far as Understat knows
+            others.append(place)
         # The rest were known only by their shots, or are not Understat's.
         if (not is_played or row["understat_home_xg"]) and not row["match_id"].startswith("-"):
             _add_listing(lists[league, season], row, is_played)

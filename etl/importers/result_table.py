@@ -3,6 +3,7 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from datetime import date, datetime
 from functools import partial
 from typing import Any
@@ -35,9 +36,10 @@ _DIVISIONS = {"E0": "EPL", "SP1": "La_liga", "D1": "Bundesliga", "I1": "Serie_A"
 
 
 def result_likeness(names: Iterable[str]) -> int:
-    """How many of the needed columns these are. 0 without both clubs and one more."""
+    """How many of the needed columns these are. 0 without a club and a date or goals."""
     found = {_COLUMN_BY_NAME.get(fold(name)) for name in names}.intersection(_NEEDED)
-    return len(found) if found > {"home_team", "away_team"} else 0
+    clubs = found & {"home_team", "away_team"}
+    return len(found) if clubs and found - clubs else 0
 
 
 def read_result_table(table: Table, season: int | None) -> Found:
@@ -66,18 +68,19 @@ def _places(names: list[str]) -> dict[str, int]:
         ) != place:
             raise RefusedError(f"{names[places[column]]!r} and {name!r} are the same column")
     missing = [column for column in _NEEDED if column not in places]
-    # A list of fixtures has no goals, but a table with a score under another name is not one.
-    has_score = any(word in fold(name) for name in names for word in ("score", "goal", "result"))
-    if missing and (missing != ["home_goals", "away_goals"] or has_score):
+    # The common layout has no goals in its list of coming fixtures.
+    folded = {*map(fold, names)}
+    is_fixture_list = "div" in folded and not folded & {"hg", "ftr"}
+    if missing and not (is_fixture_list and missing == ["home_goals", "away_goals"]):
         raise UnrelatedError(f"a table of results with no column for {', '.join(missing)}")
     return places
 
 
 def _league(text: str) -> str | None:
-    try:
-        return _DIVISIONS.get(text.upper()) or league_slug(text)
-    except ValueError:
-        return None
+    for spelling in (text, fold(text)):
+        with suppress(ValueError):
+            return _DIVISIONS.get(spelling.upper()) or league_slug(spelling)
+    return None
 
 
 def _rows(table: Table, places: dict[str, int]) -> list[Row]:

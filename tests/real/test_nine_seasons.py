@@ -62,7 +62,7 @@ def test_known_totals(real, query):
 
 
 def test_memory(whole_run):
-    assert whole_run[1].peak_mb < 1500
+    assert whole_run[1].peak_mb < 1200
 
 
 def test_dates_agree_with_the_official_ones(real):

@@ -1,0 +1,109 @@
+"""Importing a table of results. The scores are made up."""
+
+from datetime import date
+from itertools import permutations
+
+import pytest
+
+from etl.understat.clubs import shipped_clubs
+from tests.helpers import cli, contents, load, rows, value
+from warehouse import connect
+from warehouse.forecasts.history import match_history
+
+COMMON = """\
+Div,Date,Time,HomeTeam,AwayTeam,FTHG,FTAG,HxG,AxG,B365H
+E0,05/09/2025,20:00,Man United,Nott'm Forest,2,1,1.5,0.75,1.9
+E1,06/09/2025,15:00,Hull,Stoke,0,0,,,2.2
+SP1,06/09/25,15:00,Ath Madrid,Sociedad,0,3,,,1.7
+E0,04/10/2025,,Wolves,Man United,,,,,
+"""
+OURS = """\
+match_id,match_date,home_team,away_team,home_goals,away_goals,home_xg,away_xg
+1,2025-09-05,Manchester United FC,Nottingham Forest,2,1,1.5,0.75
+2,2025-09-06,Atlético Madrid,Real Sociedad,0,3,,
+3,2025-10-04,Wolverhampton Wanderers,Man Utd,,,,
+"""
+HEAD = "date,home_team,away_team,home_goals,away_goals\n"
+MATCHES = """
+    select league, match_date, home_team, home_goals, data_status, understat_home_xg, other_home_xg
+    from matches where match_id < 0 and source = 'import' order by match_date
+"""
+
+
+@pytest.mark.parametrize("table", [COMMON, OURS, OURS.replace("match_date", "date")])
+def test_both_layouts_give_the_same_matches(home, save, table):
+    said = load(home, save("results.csv", table))
+    assert "2 added" in said.stdout
+    assert ("1 rows of other divisions are skipped (E1)" in said.stderr) == (table == COMMON)
+    assert rows(home, MATCHES) == [
+        ("EPL", date(2025, 9, 5), "Manchester United", 2, "result_only", None, 1.5),
+        ("La_liga", date(2025, 9, 6), "Atletico Madrid", 0, "result_only", None, None),
+        ("EPL", date(2025, 10, 4), "Wolverhampton Wanderers", None, "not_played", None, None),
+    ]
+    assert rows(home, "select distinct xg_for, understat_xg_for from team_matches") == [
+        (None, None)
+    ]
+    with connect(home.path) as db:
+        assert match_history(db, "EPL")["home_xg"][0] == 1.5
+
+
+def test_another_score_needs_replace_and_can_be_undone(home, save):
+    load(home, save("a.csv", COMMON))
+    before, other = contents(home), save("b.csv", OURS.replace("Forest,2,1", "Forest,4,1"))
+    assert "is 4-1, not 2-1 as is held" in load(home, other, status=1).stderr
+    assert "1 replaced, 1 unchanged" in load(home, other, "--replace").stdout
+    assert value(home, "select max(home_goals) from matches") == 4
+    cli("imports", "--remove", 2, home=home)
+    assert contents(home) == before
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        ("2025-09-05,Arsenal,Chelsea,2,", "line 2, column 'home_goals': the other side's value is missing"),
+        ("2025-09-05,Arsenal,Chelsea,2,-1", "'-1' is not from 0 to 30"),
+        ("2025-09-05,Arsenal,,2,1", "the club is missing"),
+        ("2125-09-05,Arsenal,Chelsea,2,1", "has not come yet"),
+        ("2009-09-05,Arsenal,Chelsea,2,1", "seasons start in 2014"),
+        ("05/09/2025,Arsenal,Chelsea,2,1", "could be day-first or month-first"),
+        ("2025-09-05,Spurs,Tottenham,2,1", "are one club"),
+        ("2025-09-05,Spurs,Chelsea,2,1\n2025-12-05,Tottenham,Chelsea,0,1", "there twice"),
+        ("2025-09-05,Northby,Southby,2,1", "Pass --league"),
+    ],
+)  # fmt: skip
+def test_a_wrong_table_is_refused_whole(home, save, lines, cause):
+    assert cause in load(home, save("results.csv", HEAD + lines + "\n"), status=1).stderr
+    assert not list(home.archive.glob("imported/*/*"))
+
+
+def test_a_club_too_many_is_refused_until_the_user_names_it(home, save):
+    clubs = [club.name for club in shipped_clubs() if club.league == "EPL"][:20]
+    fixtures = "".join(f"2026-05-01,{one},{other},,\n" for one, other in permutations(clubs, 2))
+    load(home, save("fixtures.csv", HEAD + fixtures))
+    result = save("result.csv", HEAD + "2025-09-05,Arsenall,Chelsea,2,1\n")
+    assert (
+        "If it is Arsenal, say so in the home's club_names.csv"
+        in load(home, result, status=1).stderr
+    )
+    home.club_names.write_text("\ufeffName;Club\r\nArsenall;Arsenal\r\n", encoding="utf-8")
+    load(home, result)
+    cli("rebuild", home=home)
+    assert rows(home, "select count(*), count(home_goals) from matches") == [(380, 1)]
+    assert value(home, "select team from team_aliases join teams using (team_id) where alias = 'Arsenall'") == "Arsenal"  # fmt: skip
+    home.club_names.unlink()
+    assert "'Arsenall' is not one of the season's 20 clubs" in cli("rebuild", home=home).stderr
+    home.club_names.write_text("name,club\nArsenall,\n")
+    assert "line 2 needs both" in cli("rebuild", home=home, status=1).stderr
+
+
+def test_a_ruling_names_a_match_by_its_clubs(home, save):
+    load(home, save("results.csv", COMMON))
+    home.rulings.write_text(
+        "league,season,kind,team,home_team,away_team,home_goals,away_goals\n"
+        "EPL,2025,awarded,Forest,Man Utd,Forest,0,3\n"
+    )
+    cli("rebuild", home=home)
+    assert rows(home, "select team, points from league_table('EPL', 2025)")[0] == (
+        "Nottingham Forest",
+        3,
+    )
