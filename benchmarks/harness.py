@@ -5,10 +5,11 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import psutil
 import requests
@@ -48,30 +49,44 @@ class Cost:
     peak_mb: int
     """Of the process and all its children together, so with Prefect's server."""
 
+    def __str__(self) -> str:
+        return f"{self.seconds:.{1 + (self.seconds < 3)}f} s, {self.peak_mb:,} MB"
 
-def measure(*command: object) -> Cost:
+
+def measure(*command: object, **more: Any) -> Cost:
     peak, started = 0, time.perf_counter()
     with tempfile.TemporaryFile("w+") as log:
-        process = subprocess.Popen([*map(str, command)], stdout=log, stderr=log)
+        process = subprocess.Popen([*map(str, command)], stdout=log, stderr=log, **more)
         top = psutil.Process(process.pid)
         while process.poll() is None:
             with suppress(psutil.Error):
                 family = [top, *top.children(recursive=True)]
                 peak = max(peak, sum(member.memory_info().rss for member in family))
-            time.sleep(0.1)
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(0.1)
         if process.returncode:
             log.seek(0)
             raise RuntimeError(f"{command} ended with status {process.returncode}:\n{log.read()}")
     return Cost(time.perf_counter() - started, peak // 10**6)
 
 
+def seconds(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
 def shotbase(*arguments: object, home: Path) -> Cost:
     return measure(*SHOTBASE, *arguments, "--home", home)
 
 
-def show(work: str, cost: Cost, beside: str = "") -> Cost:
-    print(f"{work:44} {cost.seconds:7.1f} s {cost.peak_mb:6} MB  {beside}", flush=True)
-    return cost
+def row(work: str, ours: str, baseline: str, theirs: str, ratio: float) -> None:
+    """A line of the table in docs/performance.md."""
+    print(f"| {work} | {ours} | {baseline} | {theirs} | {ratio:.2f} |", flush=True)
+
+
+def compare(work: str, ours: Cost, baseline: str, theirs: Cost) -> None:
+    row(work, str(ours), baseline, str(theirs), ours.seconds / theirs.seconds)
 
 
 def middle(costs: list[Cost]) -> Cost:

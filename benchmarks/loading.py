@@ -1,51 +1,52 @@
-"""Filling the warehouse, beside other tools on the same replay.
+"""Filling the warehouse, beside other tools on the same replay."""
 
-python -m benchmarks.loading SOCCERDATA_PYTHON UNDERSTATAPI_PYTHON
-"""
-
+import shutil
 import sys
 from collections import defaultdict
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from benchmarks.harness import SHARED, Cost, measure, middle, replay, shotbase, show
+from benchmarks.harness import SHARED, Cost, compare, measure, middle, replay, shotbase
 
 REPEATS = 3
+FLOOR = "download-only"
+BASELINES = {
+    "`run --source mirror`": FLOOR,
+    "`ingest --source mirror`": "understatapi",
+    "`ingest`, by scraping": "soccerdata",
+    "`model --refit`": FLOOR,
+    "`model` again": FLOOR,
+    "`import --no-model` of the shots and lists": FLOOR,
+    "The same import again": FLOOR,
+    "`rebuild`": FLOOR,
+}
 
 
-def main(soccerdata: str, understatapi: str) -> None:
-    pythons = {
-        "download-only": sys.executable,
-        "soccerdata": soccerdata,
-        "understatapi": understatapi,
-    }
+def main(folder: Path, soccerdata: str, understatapi: str) -> Path:
+    """Returns a home that is filled from the mirror."""
+    pythons = {FLOOR: sys.executable, "soccerdata": soccerdata, "understatapi": understatapi}
     files = SHARED / "understat/shots", SHARED / "understat/leagues"
     costs: dict[str, list[Cost]] = defaultdict(list)
     with replay("--preload") as source:
+        mirror = "--source", "mirror", *source.options
+        commands = (
+            ("run", "run", *mirror),
+            ("ingested", "ingest", *mirror),
+            ("scraped", "ingest", *source.options),
+            ("scraped", "model", "--refit"),
+            ("scraped", "model"),
+            ("imported", "import", *files, "--no-model"),
+            ("imported", "import", *files, "--no-model"),
+            ("scraped", "rebuild"),
+        )
         # In turns, so that a slow spell of the machine falls on all alike.
         for _ in range(REPEATS):
+            shutil.rmtree(folder, ignore_errors=True)
             for peer, python in pythons.items():
                 costs[peer].append(
                     measure(python, SHARED / "tools/peer-baseline", peer, source.url)
                 )
-            with TemporaryDirectory() as folder:
-                home, other = Path(folder, "scraped"), Path(folder, "imported")
-                costs["ingest"].append(shotbase("ingest", *source.options, home=home))
-                costs["ingest --source mirror"].append(
-                    shotbase(
-                        "ingest", "--source", "mirror", *source.options, home=Path(folder, "m")
-                    )
-                )
-                costs["model --refit"].append(shotbase("model", "--refit", home=home))
-                costs["rebuild"].append(shotbase("rebuild", home=home))
-                costs["import --no-model"].append(
-                    shotbase("import", *files, "--no-model", home=other)
-                )
-    floor = middle(costs["download-only"]).seconds
-    for work, found in costs.items():
-        each = ", ".join(f"{cost.seconds:.1f}" for cost in found)
-        show(work, middle(found), f"{middle(found).seconds / floor:.2f} x download-only ({each})")
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+            for work, (home, *command) in zip(BASELINES, commands, strict=True):
+                costs[work].append(shotbase(*command, home=folder / home))
+    for work, peer in BASELINES.items():
+        compare(work, middle(costs[work]), peer, middle(costs[peer]))
+    return folder / "run"

@@ -1,32 +1,25 @@
-"""Simulated data of the real size, and of ten times that.
-
-python -m benchmarks.scale
-"""
+"""Simulated data of ten times the real size, beside that of the real size."""
 
 from datetime import date
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from benchmarks.harness import shotbase, show
+from benchmarks.harness import Cost, compare, shotbase
 from etl.simulation.league import SimulatedLeague
 from etl.simulation.site import SimulatedSite
 from etl.understat.scope import TOP_FIVE
 from warehouse.connection import connect, scalar
 
 
-def main() -> None:
-    for clubs in (20, 62):
-        leagues = [SimulatedLeague(league, clubs) for league in TOP_FIVE]
-        site = SimulatedSite(leagues, range(2014, 2023), date(2024, 1, 1))
-        with site.served() as url, TemporaryDirectory() as folder:
-            home = Path(folder)
-            cost = shotbase("ingest", "--base-url", url, "--rate", 0, home=home)
-            with connect(home) as db:
-                shots = scalar(db, "select count(*) from shots")
-            show(f"ingest, {shots:,} shots", cost)
-            for command in ("model", "rebuild"):
-                show(f"{command}, {shots:,} shots", shotbase(command, home=home))
+def costs(home: Path, clubs: int) -> tuple[str, dict[str, Cost]]:
+    leagues = [SimulatedLeague(league, clubs) for league in TOP_FIVE]
+    with SimulatedSite(leagues, range(2014, 2023), date(2024, 1, 1)).served() as url:
+        found = {"ingest": shotbase("ingest", "--base-url", url, "--rate", 0, home=home)}
+    found |= {command: shotbase(command, home=home) for command in ("model", "rebuild")}
+    with connect(home) as db:
+        return f"{scalar(db, 'select count(*) from shots'):,} shots", found
 
 
-if __name__ == "__main__":
-    main()
+def main(folder: Path) -> None:
+    (few, small), (many, large) = costs(folder / "small", 20), costs(folder / "large", 62)
+    for command, cost in large.items():
+        compare(f"`{command}`, {many}", cost, few, small[command])

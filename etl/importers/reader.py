@@ -124,4 +124,6 @@ def _exported_shots(path: Path) -> Found:
 
     if not (matches := beside("matches")):
         raise RefusedError("an export's shots need its matches file in the same folder")
-    return own_export.read_shots_with(_exported(path), matches, beside("appearances"))
+    if not (shots := _exported(path)).places:
+        raise UnrelatedError("an export's shots, of which there are none")
+    return own_export.read_shots_with(shots, matches, beside("appearances"))

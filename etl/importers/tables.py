@@ -190,7 +190,7 @@ def from_parquet(content: bytes) -> Table:
             batches.append(_expanded(batch))
     except (pa.ArrowException, OSError) as error:
         raise RefusedError(f"the Parquet file is damaged ({error})") from None
-    return _from_arrow(pa.Table.from_batches(batches) if batches else file.read(flat))
+    return _from_arrow(pa.Table.from_batches(batches) if batches else _expanded(file.read(flat)))
 
 
 def from_rds(content: bytes) -> Table:

@@ -4,12 +4,13 @@ import difflib
 import re
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from datetime import timedelta
 
 from etl.results.season_file import Result
 from etl.understat.clubs import name_key, shipped_clubs
 from etl.understat.fixtures import Fixture
+from etl.understat.placement import season_of
 
 OwnNames = dict[str, str]
 """The user's names, each with the name or id of its club."""
@@ -18,6 +19,8 @@ _FOOTBALL_CLUB = re.compile(r"(?i)(?<!\S)(a?\.?f\.?c\.?|c\.?f\.?|football club|c
 # These can be all that tells two clubs of one town apart, as in SC Bastia and CA Bastia.
 _INITIALS_AND_YEARS = re.compile(r"(?<!\S)(AC|AS|CD|RC|RCD|SC|SD|SS|SV|UD|US|1\.|1[89]\d\d)(?!\S)")
 _A_DAY_OR_SO = timedelta(hours=36)
+_LAST_SEASONS = {204: 2014}
+"""Of a club whose name has passed to a new one: Parma."""
 _PROOF = 3
 """What one result counts for, as proof that two names are one club. A coming fixture counts 1."""
 
@@ -57,15 +60,15 @@ class ClubFinder:
         key = name_key(plain)
         return {i for i in self._exactly(plain) if i in self.new or name_key(self.names[i]) == key}
 
-    def known(self, names: Iterable[str], playing: Collection[int] = ()) -> dict[str, int]:
+    def known(self, names: Iterable[str], season: int = 9999) -> dict[str, int]:
         """The names of one file that are known.
 
         Two of them are one club only if both are listed for it. Of two clubs with one name, it
-        is the one that is `playing`, or else the newer.
+        is the older for as long as that lasted.
         """
 
         def pick(ids: set[int]) -> int:
-            return max(ids, key=lambda team_id: (team_id in playing, team_id))
+            return min(ids, key=lambda i: (season > _LAST_SEASONS.get(i, season), i < 0, i))
 
         meant = {name: self._meant(name) for name in names}
         exact = {name: pick(ids) for name in meant if (ids := self._exactly(meant[name]))}
@@ -80,7 +83,7 @@ class ClubFinder:
         A club plays once a day, so two names for its opponent on that day are one club.
         """
         names = sorted({club for row in rows for club in row.clubs})
-        found = self.known(names, {team_id for f in held for team_id, _ in sides(f)})
+        found = self.known(names, season_of(rows[0].kick_off))
         proof: dict[str, Counter[int]] = defaultdict(Counter)
         for row in (row for row in rows if len(found.keys() & row.clubs) == 1):
             own = int(row.home_team in found)

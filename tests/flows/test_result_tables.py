@@ -9,6 +9,7 @@ from etl.understat.clubs import shipped_clubs
 from tests.helpers import cli, contents, load, rows, value
 from warehouse import connect
 from warehouse.forecasts.history import match_history
+from warehouse.home import HomeFolder
 
 COMMON = """\
 Div,Date,Time,HomeTeam,AwayTeam,FTHG,FTAG,HxG,AxG,B365H
@@ -107,3 +108,10 @@ def test_a_ruling_names_a_match_by_its_clubs(home, save):
         "Nottingham Forest",
         3,
     )
+
+
+def test_an_export_with_empty_parquet_files_imports(home, save, tmp_path):
+    load(home, save("results.csv", COMMON))
+    cli("export", tmp_path / "export", home=home)
+    cli("import", tmp_path / "export", "--no-model", "--home", tmp_path / "other")
+    assert contents(HomeFolder(tmp_path / "other"), "matches") == contents(home, "matches")

@@ -237,7 +237,9 @@ def test_coverage_and_faults(given):
     given.add("matches", match_id=3, data_status="not_fetched")
     given.add("matches", match_id=4, data_status="not_played", is_played=False)
     given.shot()
-    assert given.rows("from coverage") == [("EPL", 2020, 4, 3, 1, 1, 1, 1, date(2020, 9, 1), 0)]
+    assert given.rows("from coverage") == [
+        ("EPL", 2020, 4, 3, 1, 1, 1, 1, date(2020, 9, 1), 0, 0, date(2020, 10, 1))
+    ]
     assert given.rows("select match_id from faulty_matches") == [(2,)]
     assert given.rows("select newest_match_date from freshness") == [(date(2020, 9, 1),)]
 

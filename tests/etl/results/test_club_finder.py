@@ -62,3 +62,8 @@ def test_a_held_result_proves_that_two_names_are_one_club(score, days, is_proved
     found = ClubFinder("EPL", held, {}).identify([row], held)
     assert found["Arsenal FC"] == 83
     assert found["SV 07 Northby"] == 900 if is_proved else found["SV 07 Northby"] < 0
+
+
+def test_parma_is_the_club_of_its_season():
+    finder = ClubFinder("Serie_A", [], {})
+    assert [finder.known(["Parma"], season)["Parma"] for season in (2014, 2018)] == [204, 230]
