@@ -7,7 +7,6 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from datetime import datetime
 
 from etl.archive.result_files import chosen_results
 from etl.archive.status import Choice, Extra, Status
@@ -22,6 +21,8 @@ from etl.understat.leagues import clubs_in_season
 from etl.understat.scope import LeagueSeason, label
 
 UNDERSTAT = "understat"
+_PRECEDENCE = (UNDERSTAT, "import", "openfootball")
+_WAS_AWARDED = "it was awarded"
 Pairing = tuple[int | None, int | None]
 
 
@@ -72,6 +73,7 @@ class _Season:
     ) -> None:
         self._merged, self._key, self._clubs = merged, key, clubs
         self._ids: dict[Pairing, int] = {_pairing(f): f.match_id for f in held}
+        self._results: dict[int, dict[str, Choice]] = {}
         self._known_to = known_to([(f.source_time, f.is_played) for f in held])
         self._understat_known_to = self._known_to.date()
 
@@ -102,8 +104,9 @@ class _Season:
                     self._leave_out(version, twice.format(*row.clubs))
                 continue
             said[fixture.match_id] = row
-            old, new = merged.choices.get(fixture.match_id), _as_choice(fixture, row, version)
-            merged.choices[fixture.match_id] = _combined(old, new, is_fresher) if old else new
+            merged.choices[fixture.match_id] = self._with(
+                _as_choice(fixture, row, version), is_fresher
+            )
             if row.score and row.status == AWARDED:
                 merged.awards[fixture.match_id] = fixture
         used = {(ids[name], name) for row in rows for name in row.clubs}
@@ -112,6 +115,21 @@ class _Season:
             hint = self._hint(team_id, self._clubs.names.keys() - self._clubs.new)
             note = f"{names[team_id]!r} is loaded as a new club of {label(*self._key)}. {hint}"
             merged.new_clubs.setdefault(team_id, note)
+
+    def _with(self, new: Choice, is_fresher: bool) -> Choice:
+        """The match, once this is said of it too."""
+        old = self._merged.choices.get(match_id := new.fixture.match_id)
+        if not new.fixture.is_played:
+            if old and not old.fixture.is_played:
+                return _rescheduled(old, new, is_fresher)
+            return old or new
+        played = {old.extra.source: old} if old and old.fixture.is_played else {}
+        by_source = self._results.setdefault(match_id, played)
+        earlier = by_source.get(new.extra.source)
+        if earlier and earlier.fixture.score == new.fixture.score and not new.extra.other_xg:
+            new = new._replace(extra=new.extra._replace(other_xg=earlier.extra.other_xg))
+        by_source[new.extra.source] = new
+        return _settled(by_source)
 
     def _numbered(self, fixture: Fixture) -> Fixture:
         if (pairing := _pairing(fixture)) not in self._ids:
@@ -152,49 +170,41 @@ def _pairing(fixture: Fixture) -> Pairing:
 
 
 def _as_choice(fixture: Fixture, row: Result, version: ResultsVersion) -> Choice:
-    extra = Extra(version.source, version.file, other_xg=row.xg)
+    extra = Extra(version.source, other_xg=row.xg)
     if not row.score:
         called_off = row.status if row.status in (POSTPONED, CANCELLED) else None
         return Choice(
             fixture, None, Status.NOT_PLAYED, row.note, extra._replace(called_off=called_off)
         )
     is_awarded = row.status == AWARDED
-    note = "; ".join(filter(None, ("it was awarded" * is_awarded, row.note))) or None
+    note = "; ".join(filter(None, (_WAS_AWARDED * is_awarded, row.note))) or None
     return Choice(fixture, None, Status.RESULT_ONLY, note, extra._replace(is_awarded=is_awarded))
 
 
-def _combined(old: Choice, new: Choice, is_fresher: bool) -> Choice:
+def _rescheduled(old: Choice, new: Choice, is_fresher: bool) -> Choice:
     """`is_fresher` says that the new source knows of later results than those before it."""
-    if not new.fixture.is_played:
-        if old.fixture.is_played:
-            return old
-        when: datetime = (new if is_fresher else old).fixture.source_time
-        is_news = is_fresher or new.extra.called_off == CANCELLED
-        return old._replace(
-            fixture=old.fixture._replace(source_time=when),
-            extra=old.extra._replace(called_off=(new if is_news else old).extra.called_off),
-        )
-    if not old.fixture.is_played:
-        return new
-    winner, loser = (old, new) if old.extra.source == UNDERSTAT else (new, old)
-    if old.fixture.score != new.fixture.score:
-        return winner if old.extra.source == new.extra.source else _disputed(winner, loser)
-    extra = winner.extra._replace(other_xg=new.extra.other_xg or old.extra.other_xg)
-    if winner is new and old.extra.is_awarded:
-        return old._replace(extra=old.extra._replace(other_xg=extra.other_xg))
-    if winner is new and old.extra.disputed_score:
-        return old._replace(extra=old.extra._replace(file=new.extra.file, other_xg=extra.other_xg))
-    return winner._replace(extra=extra)
+    is_news = is_fresher or new.extra.called_off == CANCELLED
+    return old._replace(
+        fixture=old.fixture._replace(source_time=(new if is_fresher else old).fixture.source_time),
+        extra=old.extra._replace(called_off=(new if is_news else old).extra.called_off),
+    )
 
 
-def _disputed(winner: Choice, loser: Choice) -> Choice:
-    score = "{}-{}".format(*loser.fixture.score)
-    who = "an import" if loser.extra.source == "import" else loser.extra.source
-    said = f"{who} gives {score}{', as awarded' * loser.extra.is_awarded}"
-    if said in (winner.note or ""):
-        return winner
-    note = "; ".join(filter(None, (winner.note, said)))
-    return winner._replace(note=note, extra=winner.extra._replace(disputed_score=score))
+def _settled(by_source: dict[str, Choice]) -> Choice:
+    """The first source's result, with what the others add to it."""
+    first, *others = (by_source[source] for source in _PRECEDENCE if source in by_source)
+    notes, extra = [first.note], first.extra
+    for other in others:
+        extra = extra._replace(other_xg=extra.other_xg or other.extra.other_xg)
+        if other.fixture.score != first.fixture.score:
+            score = "{}-{}".format(*other.fixture.score)
+            who = "an import" if other.extra.source == "import" else other.extra.source
+            notes.append(f"{who} gives {score}{', as awarded' * other.extra.is_awarded}")
+            extra = extra._replace(disputed_score=extra.disputed_score or score)
+        elif other.extra.is_awarded and not extra.is_awarded and extra.source != UNDERSTAT:
+            notes.append(_WAS_AWARDED)
+            extra = extra._replace(is_awarded=True)
+    return first._replace(note="; ".join(filter(None, notes)) or None, extra=extra)
 
 
 def _with_team_ids(held: dict[int, Choice]) -> dict[int, Choice]:

@@ -42,7 +42,6 @@ class Extra(NamedTuple):
     """What the files of results add to a match."""
 
     source: str = "understat"
-    file: str | None = None
     called_off: str | None = None
     is_awarded: bool = False
     disputed_score: str | None = None

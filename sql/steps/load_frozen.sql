@@ -1,17 +1,18 @@
 -- Only for fixtures that are held. A match's id changes when Understat first gives it one, so a
--- forecast whose id is gone goes by its clubs.
+-- forecast whose id is gone goes by its clubs. If one has since been renamed, the day stands in.
 create or replace temp table moved as
 select distinct
     f.match_id as old_id,
     m.match_id
 from frozen as f
 anti join main.matches as same on f.match_id = same.match_id
-inner join main.team_aliases as h on f.home_team = h.alias
-inner join main.team_aliases as a on f.away_team = a.alias
-inner join main.matches as m
-    on
-        f.league = m.league and f.season = m.season
-        and h.team_id = m.home_team_id and a.team_id = m.away_team_id;
+left join main.team_aliases as h on f.home_team = h.alias
+left join main.team_aliases as a on f.away_team = a.alias
+inner join main.matches as m on f.league = m.league and f.season = m.season
+where
+    (h.team_id = m.home_team_id and a.team_id = m.away_team_id)
+    or (f.match_date = m.match_date and h.team_id = m.home_team_id and a.team_id is null)
+    or (f.match_date = m.match_date and a.team_id = m.away_team_id and h.team_id is null);
 
 -- Two homes' files can be merged, and then hold the same forecast twice.
 create or replace temp table once as

@@ -178,3 +178,29 @@ def test_results_go_to_another_home(home, site, tmp_path, carrier):
         "select match_id, match_date, home_goals, data_status, called_off from matches order by all"
     )
     assert rows(other, query) == rows(home, query)
+
+
+def test_forecasts_follow_a_club_that_the_source_renames(home, site):
+    def rename(season, matches):
+        for match in matches:
+            match |= {side: match[side].replace("SV 07", "Real") for side in ("team1", "team2")}
+
+    frozen = "select count(*) from forecasts where not is_backtest"
+    for change in (lambda season, matches: None, rename):
+        publish(site, change=change)
+        run("run", home, site, "openfootball", "2022-02-01", seasons="2021")
+        assert value(home, frozen) == 2
+    assert len(list(home.forecasts.glob("*.parquet"))) == 1
+
+
+def test_an_import_overrules_openfootball_and_the_other_score_stays_in_sight(home, site, save):
+    publish(site, change=lambda season, matches: matches[0].update(score=[7, 7]))
+    run("ingest", home, site, "openfootball", seasons="2021")
+    ((day, host, guest),) = rows(home, "select match_date, home_team, away_team from matches where home_goals = 7")  # fmt: skip
+    for goals, disputed in ((5, "7-7"), (6, "7-7"), (7, None)):
+        table = f"date,home_team,away_team,home_goals,away_goals\n{day},{host},{guest},{goals},7\n"
+        load(home, save("result.csv", table), "--league", "EPL", "--replace")
+        found = rows(
+            home, "select home_goals, disputed_score, source from matches where away_goals = 7"
+        )
+        assert found == [(goals, disputed, "import")]
