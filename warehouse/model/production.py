@@ -1,5 +1,6 @@
 """The two production models, each as five fold models."""
 
+import gc
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -77,5 +78,6 @@ def _fit_all(
     with threadpool_limits(1, "blas"), ThreadPoolExecutor(2) as pool:
         for trees in pool.map(lambda job: fit_one(*job), jobs):
             fitted.append(trees)
+            gc.collect(1)  # LightGBM leaves its matrices in reference cycles
             on_fit()
     return fitted

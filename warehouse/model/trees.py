@@ -41,7 +41,7 @@ SETTINGS = {
 BINS = {"centre_line_m": 16, "bearing": 16}
 # The trees may only lower a shot's value as it moves away from the goal.
 _SLOPES = {"goal_line_m": -1, "centre_line_m": -1, "distance_m": -1, "angle_rad": 1}
-_BLOCK_SHOTS = 30_000
+_BLOCK_SHOTS = 10_000
 _SLACK = 0.35
 """The curve is flattened by this share, since such trees can make it steeper but not flatter."""
 _LEAGUE_SPREAD = 0.1

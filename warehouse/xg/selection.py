@@ -1,6 +1,5 @@
 """Choosing the xG model: the selected one, a pinned one, or a new fit."""
 
-import gc
 import logging
 
 from warehouse.build import schema
@@ -62,7 +61,6 @@ def scoring_inputs(db: Connection, model_id: str) -> str:
 
 def fit_model(db: Connection, store: ModelStore, track: Tracker) -> Selection:
     card = training.train(db, store, track)
-    gc.collect()  # LightGBM leaves its matrices in reference cycles, and scoring needs the room
     log.info("Fitted model %s on %s attempts.", card.model_id, f"{card.attempts:,}")
     for row in card.quality["model_metrics"]:
         log.info(
