@@ -1,6 +1,7 @@
 """Writing xG and expected scorelines, for the matches whose inputs or model have changed."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -58,16 +59,15 @@ def score(db: Connection, store: ModelStore, card: Card) -> None:
 
 def _recall(db: Connection, file: Path) -> None:
     """What this model gave before for the very same inputs. It saves a rebuild much work."""
-    try:
-        db.register("saved", pq.ParquetFile(file, page_checksum_verification=True).read())
-    except (OSError, pa.ArrowException):
-        db.register("saved", _MEMO.empty_table())
+    db.execute("create or replace temp table saved (row_hash ubigint, xg double, blend_xg double)")
+    with suppress(OSError, pa.ArrowException):
+        for rows in pq.ParquetFile(file, page_checksum_verification=True).iter_batches(200_000):
+            schema.insert(db, "saved", pa.table(rows))
     db.execute("""
         create or replace temp table memo as select batch, row_hash, xg, blend_xg
-        from saved join attempts using (row_hash) join due using (match_id) order by batch
+        from saved join attempts using (row_hash) join due using (match_id) order by batch;
+        drop table saved
     """)
-    db.unregister("saved")
-    pa.default_memory_pool().release_unused()
 
 
 def _clear_due(db: Connection) -> None:
