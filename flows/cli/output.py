@@ -20,6 +20,8 @@ from warehouse.query.spreadsheets import as_text
 
 Row = Sequence[Any]
 _ROWS_MEASURED = 2000
+_ROWS_AT_ONCE = 1000
+"""So few that they are still in the processor's cache when they are written."""
 
 
 def print_query(db: Connection, query: str, form: str) -> None:
@@ -37,7 +39,7 @@ def print_query(db: Connection, query: str, form: str) -> None:
         print_rows(names, (), form)
     start, between, end = ("", "\n", "\n") if form == "csv" else ("[\n ", ",\n ", "\n]\n")
     is_first = True
-    while batch := result.fetchmany(10_000):
+    while batch := result.fetchmany(_ROWS_AT_ONCE):
         sys.stdout.write((start if is_first else between) + between.join(line for (line,) in batch))
         is_first = False
     return print(end if not is_first else "[\n]\n" * (form == "json"), end="")
@@ -70,7 +72,7 @@ def print_rows(names: list[str], rows: Iterable[Row], form: str) -> None:
 
 
 def _rows(result: Connection) -> Iterator[Row]:
-    while batch := result.fetchmany(10_000):
+    while batch := result.fetchmany(_ROWS_AT_ONCE):
         yield from batch
 
 
