@@ -21,28 +21,43 @@ STORED = [
     "select run_id, outcome from runs where command != 'rebuild' and command != 'model'",
     "select note, twice(id), (select count(*) from my_goals) from notes",
 ]
+STORED_SINCE_FORMAT_2 = [
+    "select match_id, source, other_home_xg from matches",
+    "select league, season, made_on, team_id, expected_points, title_prob from season_forecasts",
+    "select league, season, made_on, team_id, position, prob from season_positions",
+    "select run_id, match_id, change from match_changes",
+    "select team, points_deducted from rulings",
+    "select team_id from team_aliases where alias = 'Les Aiglons'",
+]
 
 
-def stored(home):
-    return [rows(home, f"{query} order by all") for query in STORED]
+def stored(home, release):
+    queries = STORED if release == "format_1" else STORED + STORED_SINCE_FORMAT_2
+    return [rows(home, f"{query} order by all") for query in queries]
 
 
-@pytest.fixture(params=sorted((ROOT / "tests/homes").glob("*.tar.xz")), ids=lambda path: path.name)
-def old(request, home):
-    with tarfile.open(request.param) as packed:
+@pytest.fixture(params=["format_1", "format_2"])
+def release(request):
+    return request.param
+
+
+@pytest.fixture
+def old(release, home):
+    with tarfile.open(ROOT / f"tests/homes/{release}.tar.xz") as packed:
         packed.extractall(home.path, filter="data")
     return HomeFolder(home.path)
 
 
 @pytest.mark.parametrize("command", ["rebuild", "model"])
-def test_an_old_home_opens_whole(old, command, prefect_url):
-    before = stored(old)
+def test_an_old_home_opens_whole(old, release, command, prefect_url):
+    before = stored(old, release)
     assert all(before)
     same_model = ("--use", value(old, "select model_id from models"), "--today", date(2022, 3, 10))
     cli(command, *same_model * (command == "model"), home=old)
-    assert stored(old) == before
+    assert stored(old, release) == before
 
 
+@pytest.mark.parametrize("release", ["format_1"])
 def test_an_old_model_is_refitted_once_and_stays_usable(old, prefect_url):
     first, before = (
         value(old, "select model_id from models"),
@@ -56,7 +71,7 @@ def test_an_old_model_is_refitted_once_and_stays_usable(old, prefect_url):
 
 
 @pytest.mark.parametrize("command", ["status", "forecasts", "sql"])
-def test_an_old_home_can_be_read_before_any_run(old, command):
-    before = stored(old)
+def test_an_old_home_can_be_read_before_any_run(old, release, command):
+    before = stored(old, release)
     assert cli(command, *["from shots"] * (command == "sql"), home=old).stdout
-    assert stored(old) == before
+    assert stored(old, release) == before
