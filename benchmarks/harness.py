@@ -23,9 +23,19 @@ class Replay:
     url: str
 
     @property
+    def scraping(self) -> tuple[str, ...]:
+        """The options that make a run use only the stand-in for Understat."""
+        return "--base-url", self.url, "--rate", "0"
+
+    @property
+    def downloads(self) -> tuple[str, ...]:
+        """The addresses of the stand-ins for the mirror and openfootball."""
+        return tuple(f"--{name}-url={self.url}/{name}" for name in ("mirror", "openfootball"))
+
+    @property
     def options(self) -> tuple[str, ...]:
-        others = [f"--{name}-url={self.url}/{name}" for name in ("mirror", "openfootball")]
-        return "--base-url", self.url, "--rate", "0", *others
+        """The addresses of all three."""
+        return *self.scraping, *self.downloads
 
     def requests(self, kind: str = "match") -> int:
         """How many so far, of `match`, `league`, `mirror`, `openfootball` or `total`."""

@@ -31,7 +31,7 @@ def main(folder: Path, soccerdata: str, understatapi: str) -> Path:
         commands = (
             ("run", "run", *mirror),
             ("ingested", "ingest", *mirror),
-            ("scraped", "ingest", *source.options),
+            ("scraped", "ingest", *source.scraping),
             ("scraped", "model", "--refit"),
             ("scraped", "model"),
             ("imported", "import", *files, "--no-model"),

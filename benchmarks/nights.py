@@ -21,7 +21,7 @@ with prefect_api(HomeFolder(sys.argv[1])):
 
 def night(home: Path, source: Replay, today: date) -> tuple[Cost, int]:
     before = source.requests()
-    cost = shotbase("run", *source.options, "--today", today, home=home)
+    cost = shotbase("run", *source.scraping, "--today", today, home=home)
     return cost, source.requests() - before
 
 

@@ -35,7 +35,7 @@ def first_release(folder: Path) -> tuple[Path, dict[str, Any]]:
     subprocess.run(["tar", "-x"], input=packed, cwd=code, check=True)
     how = {"cwd": code, "env": os.environ | {"PYTHONPATH": str(code)}}
     with replay() as source:
-        measure(*SHOTBASE, "run", *source.options[:4], "--home", folder / "home", **how)
+        measure(*SHOTBASE, "run", *source.scraping, "--home", folder / "home", **how)
     return folder / "home", how
 
 

@@ -23,10 +23,20 @@ class FailureKind(StrEnum):
 class RequestError(EtlError):
     """One address gave nothing usable, even after retries."""
 
-    def __init__(self, kind: FailureKind, cause: str, body: bytes = b"") -> None:
+    def __init__(
+        self,
+        kind: FailureKind,
+        cause: str,
+        body: bytes = b"",
+        status: int | None = None,
+        url: str | None = None,
+    ) -> None:
+        """`status` and `url` are those of the last reply, after any redirects."""
         super().__init__(cause)
         self.kind = kind
         self.body = body
+        self.status = status
+        self.url = url
 
 
 class OutageError(EtlError):

@@ -1,5 +1,6 @@
 """A run's options, declared and checked once for the command line and for Prefect."""
 
+import shlex
 from datetime import date
 from pathlib import Path
 from typing import Any, Self
@@ -10,7 +11,8 @@ from etl import sources
 from etl.sources.addresses import is_loopback, is_web_address
 from etl.understat import scope
 
-SOURCES = ("understat", "mirror", "openfootball")
+SOURCES = ("mirror", "understat", "openfootball")
+"""In the order in which they are used by default."""
 SPLIT = r"^(holdout|folds|([1-9]|[1-4][0-9]|50)%?)$"
 """The ways in which `evaluate` can hold shots out."""
 
@@ -29,13 +31,17 @@ class Options(BaseModel):
     )
     leagues: str = _option(",".join(scope.TOP_FIVE), "Comma-separated.")
     seasons: str = _option("2014-2022", "2019, 2019/20, 2014-2022, or 2014- for up to now.")
-    source: str = _option(
-        "understat", f"One or more of {', '.join(SOURCES)}, in the order to use them."
+    source: str | None = _option(
+        None,
+        f"One or more of {', '.join(SOURCES)}, in the order to use them. "
+        "Default: those whose address you give, or else all three.",
     )
-    base_url: str = _option(sources.UNDERSTAT_URL, "Understat's address.")
-    mirror_url: str = _option(sources.MIRROR_URL, "The address of the mirror's folder.")
-    openfootball_url: str = _option(
-        sources.OPENFOOTBALL_URL, "The address of openfootball's folder of seasons."
+    base_url: str | None = _option(None, f"Understat's address. Default: {sources.UNDERSTAT_URL}")
+    mirror_url: str | None = _option(
+        None, "A folder with the files of either or both copies. Default: their GitHub releases."
+    )
+    openfootball_url: str | None = _option(
+        None, "The address of openfootball's folder of seasons. Default: its GitHub repository."
     )
     rate: float = _option(1.0, "Requests a second. 0 is unpaced, for loopback only.", ge=0)
     ignore_robots: bool = _option(False, "Disregard robots.txt. Only with Understat's permission.")
@@ -53,9 +59,10 @@ class Options(BaseModel):
         if unknown := [name for name in self.sources if name not in SOURCES]:
             raise ValueError(f"unknown source {unknown[0]!r}; the sources are {', '.join(SOURCES)}")
         for name in ("base", "mirror", "openfootball"):
-            if not is_web_address(url := getattr(self, f"{name}_url")):
+            url = getattr(self, f"{name}_url")
+            if url is not None and not is_web_address(url):
                 raise ValueError(f"--{name}-url must be an http(s) address, not {url!r}")
-        if self.rate == 0 and "understat" in self.sources and not is_loopback(self.base_url):
+        if self.rate == 0 and "understat" in self.sources and not is_loopback(self.understat_url):
             raise ValueError("--rate 0 is only for a server on this machine")
         if self.refit and self.use:
             raise ValueError("--refit makes a new model and --use picks a saved one: choose one")
@@ -64,12 +71,44 @@ class Options(BaseModel):
 
     @property
     def sources(self) -> list[str]:
-        return list(dict.fromkeys(name.strip().lower() for name in self.source.split(",")))
+        """The sources to use, in order."""
+        if self.source is not None:
+            return list(dict.fromkeys(name.strip().lower() for name in self.source.split(",")))
+        addresses = (self.mirror_url, self.base_url, self.openfootball_url)
+        addressed = [name for name, url in zip(SOURCES, addresses, strict=True) if url]
+        return addressed or list(SOURCES)
+
+    @property
+    def needs_every_source(self) -> bool:
+        """Whether a source that fails makes the run fail. Otherwise the others may stand in."""
+        return self.source is not None or len(self.sources) == 1
+
+    @property
+    def understat_url(self) -> str:
+        return self.base_url or sources.UNDERSTAT_URL
 
     @property
     def is_simulated(self) -> bool:
-        is_local = self.sources == ["understat"] and is_loopback(self.base_url)
+        is_local = self.sources == ["understat"] and is_loopback(self.understat_url)
         return self.leagues == scope.SIMULATED_LEAGUE and is_local
+
+    @property
+    def source_urls(self) -> list[str]:
+        """An address on each host that a run may ask."""
+        return [
+            self.understat_url,
+            self.mirror_url or sources.PANNADATA_URL,
+            self.openfootball_url or sources.OPENFOOTBALL_URL,
+        ]
+
+    @property
+    def scope_arguments(self) -> str:
+        """--leagues and --seasons as they would follow a command, unless they are the defaults."""
+        words = ""
+        for name in ("leagues", "seasons"):
+            if (value := getattr(self, name)) != Options.model_fields[name].default:
+                words += f" --{name} {shlex.quote(value)}"
+        return words
 
     def league_seasons(self, today: date) -> list[scope.LeagueSeason]:
         leagues = [self.leagues] if self.is_simulated else scope.parse_leagues(self.leagues)

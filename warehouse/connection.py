@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import duckdb
 
 from warehouse.errors import BusyError, DamagedError, WarehouseError
-from warehouse.home import HOW_TO_FILL, HomeFolder
+from warehouse.home import HOW_TO_FILL, HomeFolder, add_home_option
 
 if TYPE_CHECKING:
     from sqlalchemy import Engine
@@ -74,10 +74,12 @@ def open_error(file: Path, error: duckdb.Error) -> WarehouseError:
 def published(home: HomePath) -> Path:
     file = HomeFolder(home).database
     if not file.exists():
-        raise WarehouseError(
-            f"There is no warehouse in {file.parent} yet. {HOW_TO_FILL}, or look around with "
-            "`shotbase demo`."
-        )
+        if HomeFolder(home).archive.exists():
+            advice = "`shotbase rebuild` makes it from the home's files"
+        else:
+            advice = f"{HOW_TO_FILL}, or look around with `shotbase demo`"
+        message = f"There is no warehouse in {file.parent} yet. {advice}."
+        raise WarehouseError(add_home_option(message, home))
     return file
 
 

@@ -7,6 +7,7 @@ import duckdb
 from warehouse.build.definitions import fingerprint
 from warehouse.connection import Connection, HomePath, connect, scalar
 from warehouse.errors import OutdatedError
+from warehouse.home import add_home_option
 
 
 def connect_current(home: HomePath) -> Connection:
@@ -15,7 +16,8 @@ def connect_current(home: HomePath) -> Connection:
         if scalar(db, "select value from internal.state where name = 'schema'") == fingerprint():
             return db
     db.close()
-    raise OutdatedError(
+    message = (
         "The warehouse was published by another version of Shotbase. `shotbase rebuild` brings it "
         "up to date, with no network."
     )
+    raise OutdatedError(add_home_option(message, home))

@@ -2,19 +2,22 @@
 
 import json
 import os
+import re
+import shlex
 from datetime import date
 from pathlib import Path
 
 from warehouse.errors import WarehouseError
 from warehouse.files import write_text
 
-FORMAT = 2
-HOW_TO_FILL = "Fill it with `shotbase run --source mirror` or `shotbase import PATH`"
+FORMAT = 3
+HOW_TO_FILL = "Fill it with `shotbase run` or `shotbase import PATH`"
 
 _SIGNS_OF_A_BACKUP = (
     "shotbase.duckdb",
     "archive/*/*_20[0-9][0-9]/*_*.json.gz",
     "archive/*/*_20[0-9][0-9]/shots_*.parquet",
+    "archive/*/*_20[0-9][0-9]/matches_*.parquet",
     "forecasts/20[0-9][0-9]-*_[0-9]*.parquet",
     "models/20[0-9][0-9]-*/card.json",
 )
@@ -65,9 +68,8 @@ class HomeFolder:
 
     def existing(self) -> "HomeFolder":
         if not self.exists:
-            raise WarehouseError(
-                f"There is no home in {self.path} yet. {HOW_TO_FILL}, or pass --home."
-            )
+            advice = add_home_option(HOW_TO_FILL, self.path)
+            raise WarehouseError(f"There is no home in {self.path} yet. {advice}.")
         return self
 
     @property
@@ -109,7 +111,8 @@ class HomeFolder:
                 f"{self.path} is not a Shotbase home, and already holds {theirs[0]}. Choose a new "
                 f"or empty folder, such as --home {self.path / 'shotbase'}"
             )
-        # Format 2 only adds kinds of files. The number keeps out 0.1.0, which would miss them.
+        # Each format has only added kinds of files. Its number keeps out older versions, which
+        # would miss those files.
         if self._facts.get("format") != FORMAT:
             self._facts |= {"format": FORMAT} | (facts or {})
             write_text(self._marker, json.dumps(self._facts))
@@ -120,6 +123,23 @@ class HomeFolder:
             for path in self.path.glob("[!.]*")
             if path.name not in ("demo", "lost+found") or not path.is_dir()
         )
+
+
+def add_home_option(message: str, home: str | os.PathLike[str] | None) -> str:
+    """Add --home to each command that the message names, unless this is the default home."""
+    if not home or "`shotbase " not in message:
+        return message
+    path = Path(home).expanduser().absolute()
+    if path == default_path().expanduser().absolute():
+        return message
+
+    def with_option(command: re.Match[str]) -> str:
+        if " --home " in command[1]:
+            return command[0]
+        return f"`{command[1]} --home {shlex.quote(str(path))}`"
+
+    # The demo makes a home of its own.
+    return re.sub(r"`(shotbase (?!demo)[^`]*)`", with_option, message)
 
 
 def default_path() -> Path:

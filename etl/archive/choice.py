@@ -14,9 +14,27 @@ from etl.understat.fixtures import Fixture
 
 
 def judged(archive: Archive, listed: Fixture | None, version: MatchVersion | None) -> Choice | None:
+    if version is None:
+        return None
+    fixture = _fixture_to_judge_by(archive, listed, version)
+    return judge(archive.shot_ids, fixture, version) if fixture else None
+
+
+def _fixture_to_judge_by(
+    archive: Archive, listed: Fixture | None, version: MatchVersion
+) -> Fixture | None:
+    """Return the best statement of the score and xG that this version's shots should make."""
     # A list that is older than the match's shots still has it as unplayed.
-    fixture = listed if listed and listed.is_played else version and version.implied
-    return judge(archive.shot_ids, fixture, version) if fixture and version else None
+    if listed and listed.is_played:
+        return listed
+    if not version.has_match_row:
+        for other in archive.matches.get(version.match_id, ()):
+            # A revision replaces every shot id, and the old match row says nothing about it.
+            if other.has_match_row and (
+                other.is_only_a_match_row or other.tally.ids & version.tally.ids
+            ):
+                return other.implied
+    return version.implied
 
 
 def choose(archive: Archive, match_id: int, listed: Fixture | None) -> Choice | None:
@@ -26,13 +44,18 @@ def choose(archive: Archive, match_id: int, listed: Fixture | None) -> Choice | 
 def choose_among(
     archive: Archive, versions: list[MatchVersion], listed: Fixture | None
 ) -> Choice | None:
+    bare_rows = [version.implied for version in versions if version.is_only_a_match_row]
+    versions = [version for version in versions if not version.is_only_a_match_row]
     choices = [choice for version in versions if (choice := judged(archive, listed, version))]
     if len(choices) > 1:
         best = _best(archive, choices, listed)
         # For clubs that we do not know, the latest import's word on the league stands.
         last = max(choices, key=lambda choice: archive.last_import_of.get(choice.held.file, 0))
         return best._replace(fixture=best.fixture._replace(league=last.fixture.league))
-    return choices[0] if choices else listed and without_shots(listed)
+    if choices:
+        return choices[0]
+    fixture = listed or next(iter(bare_rows), None)
+    return without_shots(fixture) if fixture else None
 
 
 def _best(archive: Archive, choices: list[Choice], listed: Fixture | None) -> Choice:

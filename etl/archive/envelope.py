@@ -71,7 +71,8 @@ def digest(payload: bytes) -> str:
 
 
 FILE_NAME = re.compile(
-    r"(\d+_|results_)?(\d{8}T\d{12}|import)_[0-9a-f]{16}\.json\.gz|shots_[0-9a-f]{16}\.parquet"
+    r"(\d+_|results_)?(\d{8}T\d{12}|import)_[0-9a-f]{16}\.json\.gz"
+    r"|(shots|matches)_[0-9a-f]{16}\.parquet"
 )
 
 
@@ -85,8 +86,14 @@ def file_name(stamp: Stamp, payload: bytes, folder: str | None = None) -> str:
     return f"{folder or kind}/{stamp.league}_{stamp.season}/{name}"
 
 
-def shots_file_name(stamp: Stamp, content: bytes, folder: str) -> str:
-    return f"{folder}/{stamp.league}_{stamp.season}/shots_{digest(content)}.parquet"
+def table_file_name(stamp: Stamp, content: bytes, folder: str, has_match_rows: bool) -> str:
+    """Return the path inside the archive of a Parquet file of many matches."""
+    kind = "matches" if has_match_rows else "shots"
+    return f"{folder}/{stamp.league}_{stamp.season}/{kind}_{digest(content)}.parquet"
+
+
+def has_match_rows(file: str) -> bool:
+    return file.rpartition("/")[2].startswith("matches_")
 
 
 def is_list(file: str) -> bool:

@@ -67,6 +67,8 @@ APPEARANCE_COLUMNS: _Columns = [
     ("time", "minutes", pa.int32(), None),
     ("yellow_card", "yellow_cards", pa.int32(), None),
     ("red_card", "red_cards", pa.int32(), None),
+    ("xGChain", "understat_xg_chain", pa.float64(), None),
+    ("xGBuildup", "understat_xg_buildup", pa.float64(), None),
 ]
 
 
@@ -135,9 +137,14 @@ def _read_parts(archive: Archive, versions: Iterable[MatchVersion]) -> Iterator[
         yield as_batch(map(read, singles[start : start + _MATCHES_AT_ONCE]))
     no_shots, no_appearances = as_batch([])
     for file, wanted in in_tables.items():
-        table = archive.read_shots(file).select(no_shots.column_names)
+        tables = archive.read_tables(file).only([version.match_id for version in wanted])
+        # The tally has only one id for a shot that is listed twice.
         ids = pa.array([shot_id for version in wanted for shot_id in version.tally.ids], pa.int64())
-        yield table.filter(pc.is_in(table["id"], ids)), no_appearances
+        shots = tables.shots.filter(pc.is_in(tables.shots["id"], ids))
+        yield (
+            shots.select(no_shots.column_names),
+            tables.line_ups.select(no_appearances.column_names),
+        )
 
 
 class Rows:

@@ -109,7 +109,7 @@ def judge(shot_ids: ShotIds, fixture: Fixture, version: MatchVersion) -> Choice:
 def _looks_partial(shot_ids: ShotIds, version: MatchVersion) -> str | None:
     """A user's table may be any selection of shots. The site and the mirror give whole matches."""
     held = version.tally
-    if version.stamp.origin != "import":
+    if version.stamp.origin != "import" or version.has_match_row:
         return None
     if held.has_one_shooter:
         return "every shot is by one player"

@@ -13,13 +13,13 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import TypeVar
 
-import pyarrow as pa
 from pydantic import TypeAdapter
 
-from etl.archive import catalogue, envelope, imports, shot_files
+from etl.archive import catalogue, envelope, imports, match_tables
 from etl.archive.catalogue import Entry
 from etl.archive.envelope import FILE_NAME, LEAGUE_FILE, MATCH_FILE, MATCH_ROWS, Stamp
 from etl.archive.imports import IMPORTED, ImportRecord
+from etl.archive.match_tables import MatchTables
 from etl.archive.versions import (
     ListVersion,
     MatchVersion,
@@ -28,6 +28,7 @@ from etl.archive.versions import (
     list_version,
     match_version,
     results_version,
+    table_versions,
 )
 from etl.errors import BadPayloadError, EtlError
 from etl.files import sync, write_atomically
@@ -115,8 +116,7 @@ class Archive:
     def _describe(self, file: str) -> Sequence[Version]:
         try:
             if file.endswith(".parquet"):
-                stamp, shots = shot_files.unseal(self._content(file))
-                return [match_version(file, stamp, *m) for m in shot_files.matches_in(shots)]
+                return table_versions(file, *match_tables.decode(self._content(file)))
             if envelope.is_results(file):
                 return [results_version(file, *self._read_results(file))]
             if not envelope.is_list(file):
@@ -210,8 +210,8 @@ class Archive:
             return self._matches_in(file)[match_id]
         return self._parsed(file, MATCH_FILE)["payload"]
 
-    def read_shots(self, file: str) -> pa.Table:
-        return shot_files.unseal(self._content(file))[1]
+    def read_tables(self, file: str) -> MatchTables:
+        return match_tables.decode(self._content(file))[1]
 
     def read_list(self, version: ListVersion) -> list[Fixture]:
         if version.file not in self._fixtures:
@@ -297,4 +297,4 @@ class Archive:
 
 
 def _matches_in(archive: Archive, file: str) -> dict[int, Match]:
-    return dict(shot_files.matches_in(archive.read_shots(file)))
+    return archive.read_tables(file).matches_with_line_ups()

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, replace
 
 from etl.archive.envelope import Stamp
+from etl.archive.match_tables import MatchTables
 from etl.results.season_file import Result
 from etl.understat.fixtures import Fixture, FixtureList, implied_fixture
-from etl.understat.payloads import Match
+from etl.understat.payloads import Match, as_match
 from etl.understat.placement import league_of, season_of_all
 from etl.understat.scope import SIMULATED_LEAGUE
 from etl.understat.tally import Tally, tally
@@ -36,6 +37,18 @@ class MatchVersion:
     @property
     def files(self) -> list[str]:
         return self.file.split(JOIN)
+
+    @property
+    def has_match_row(self) -> bool:
+        """Whether the version came with the match's listed xG, and is not only a set of shots."""
+        return self.implied is not None and None not in self.implied.xg
+
+    @property
+    def is_only_a_match_row(self) -> bool:
+        """Whether its match row tells of shots, and the version has none of them."""
+        if self.implied is None or self.stamp.origin == "source":
+            return False
+        return not self.tally.id_runs and not self.implied.is_placeholder
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +84,29 @@ def match_version(file: str, stamp: Stamp, match_id: int, match: Match) -> Match
     if implied and (placed := _placed(stamp, [implied])) is not stamp:
         stamp, implied = placed, implied._replace(league=placed.league)
     return MatchVersion(file, stamp, match_id, counted, implied)
+
+
+def table_versions(file: str, stamp: Stamp, tables: MatchTables) -> list[MatchVersion]:
+    """Describe each match in one of the archive's Parquet files."""
+    if not len(tables.match_rows):
+        return [match_version(file, stamp, match_id, match) for match_id, match in tables.matches()]
+    tallies = {match_id: tally(match, match_id) for match_id, match in tables.matches()}
+    return [
+        MatchVersion(file, stamp, fixture.match_id, counted, fixture)
+        for fixture, counted in rows_with_tallies(tables, tallies)
+    ]
+
+
+def rows_with_tallies(
+    tables: MatchTables, shot_tallies: dict[int, Tally]
+) -> list[tuple[Fixture, Tally]]:
+    """Pair each match row with the tally of its shots, noting whether it has a line-up too."""
+    with_line_up = set(tables.line_ups["match_id"].unique().to_pylist())
+    pairs = []
+    for match_id, fixture in tables.fixtures().items():
+        counted = shot_tallies.get(match_id) or tally(as_match([]), match_id)
+        pairs.append((fixture, replace(counted, has_line_up=match_id in with_line_up)))
+    return pairs
 
 
 def _placed(stamp: Stamp, fixtures: list[Fixture]) -> Stamp:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from etl.importers.tables import MISSING
@@ -20,6 +20,11 @@ def number(text: str) -> float:
     if not abs(value) < _LARGEST:
         raise ValueError(f"{text!r} is not a number" if text else "the value is missing")
     return value
+
+
+def decimal_mark(fractions: Iterable[str]) -> str:
+    """Return the decimal mark that a file uses, given some of its fractions as text."""
+    return "," if any("," in text for text in fractions) else "."
 
 
 def whole_number(text: str, decimal: str) -> int:

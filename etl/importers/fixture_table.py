@@ -101,7 +101,7 @@ def _columns(table: Table) -> dict[str, list[Any]]:
             places[field] = place
     if missing := [field for field in _NEEDED if field not in places]:
         raise RefusedError(f"the fixture list has no column for {', '.join(missing)}")
-    decimal = "," if "," in "".join(table.distinct(places["xG.h"])) else "."
+    decimal = cells.decimal_mark(table.distinct(places["xG.h"]))
     whole = partial(cells.whole_number, decimal=decimal)
     readers: dict[str, tuple[Callable[[str], Any], pa.DataType]] = {
         "id": (whole, pa.int64()),

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass, field
 
-import pyarrow as pa
-
 from etl.archive.envelope import Stamp
+from etl.archive.match_tables import MatchTables
 from etl.errors import EtlError
 from etl.understat.fixtures import Fixture, implied_fixture
 from etl.understat.payloads import League, Match
@@ -24,7 +23,7 @@ class UnrelatedError(EtlError):
 class FoundMatch:
     match_id: int
     payload: bytes | None
-    """None for a match whose rows are in `Found.shots`."""
+    """None for a match whose rows are in `Found.tables`."""
     tally: Tally
     implied: Fixture | None
     """With the league left blank."""
@@ -68,8 +67,10 @@ class Found:
     lists: list[FoundList] = field(default_factory=list)
     novelties: set[str] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
-    shots: pa.Table | None = None
-    """A table's rows, as an archive file of shots holds them."""
+    tables: MatchTables | None = None
+    """The rows of the matches that came from a table."""
+    left_out: list[str] = field(default_factory=list)
+    """A sentence for each match, or part of one, that could not be used."""
     results: list[FoundResults] = field(default_factory=list)
 
 

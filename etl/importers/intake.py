@@ -46,6 +46,7 @@ class ImportSummary:
     skipped: dict[str, str] = field(default_factory=dict)
     novelties: set[str] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -141,6 +142,7 @@ class Intake:
             for found in read_file(source.path, self._options.season):
                 self._store(found, name, league_in_name(source.path))
                 summary.novelties |= found.novelties
+                summary.left_out += [f"{name}: {line}" for line in found.left_out]
                 summary.notes += [f"{name}: {note}" for note in found.notes]
         except (RefusedError, BadPayloadError, UnusableFileError) as error:
             self._drop(name)

@@ -12,7 +12,6 @@ import pyarrow.compute as pc
 from pydantic import TypeAdapter
 
 from etl.archive.rows import APPEARANCE_COLUMNS, SHOT_COLUMNS
-from etl.archive.shot_files import matches_in
 from etl.importers.found import Found, FoundList, FoundMatch, real_league
 from etl.importers.result_table import read_result_table
 from etl.importers.shot_table import read_shots
@@ -33,7 +32,8 @@ _SIGNATURES = {
     "scorelines or forecasts": {"match_id", "match_date", "home_xg", "likeliest_home_goals"},
     "scoreline_summaries": {"match_id", "match_date", "real_score_prob"},
     "shots": {column for _, column, _, _ in SHOT_COLUMNS},
-    "appearances": {"team_id", *(column for _, column, _, _ in APPEARANCE_COLUMNS)},
+    "appearances": {"team_id", *(column for _, column, _, _ in APPEARANCE_COLUMNS)}
+    - {"understat_xg_chain", "understat_xg_buildup"},  # which an export of 0.2.0 lacks
     "matches": {
         *("match_id", "is_played", *_FROM_MATCHES.values()),
         *(f"{side}_{name}" for side in _SIDES for name in ("team_id", "ppda", "deep_completions")),
@@ -120,14 +120,17 @@ def read_shots_with(shots: Table, matches: Table, appearances: Table | None) -> 
     table = replace(shots, names=[*columns], columns=[*columns.values()], ends_abruptly=False)
     line_ups: dict[str, Any] = defaultdict(lambda: {"h": {}, "a": {}})
     for row in appearances.records() if appearances else ():
-        entry = {field: row[column] for field, column, _, _ in APPEARANCE_COLUMNS}
+        entry = {field: row.get(column) or None for field, column, _, _ in APPEARANCE_COLUMNS}
         entry |= {"id": row["player_id"], "team_id": row["team_id"]}
         line_ups[row["match_id"]][_SIDES.get(row["side"], "h")][row["player_id"]] = entry
     return _with_line_ups(read_shots(table), payloads.parse(_LINE_UPS, line_ups))
 
 
 def _with_line_ups(found: Found, line_ups: dict[int, LineUps]) -> Found:
-    for place, (match_id, match) in enumerate(matches_in(found.shots) if line_ups else ()):
+    if not line_ups:
+        return found
+    assert found.tables
+    for place, (match_id, match) in enumerate(found.tables.matches()):
         if match_id in line_ups:
             match["rosters"], league = line_ups[match_id], found.matches[place].league
             found.matches[place] = FoundMatch.of(match, match_id, MATCH.dump_json(match), league)

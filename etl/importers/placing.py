@@ -134,7 +134,7 @@ class Placer:
             return RefusedError(f"{fact}. Leave the option out")
         return RefusedError(
             f"{fact}, by a fixture list that is held. If that was imported wrongly, withdraw it "
-            "with `shotbase imports --remove`"
+            "with `shotbase imports --remove ID`"
         )
 
 

@@ -3,10 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-import pyarrow as pa
-import pyarrow.compute as pc
-
-from etl.archive import envelope, shot_files
+from etl.archive import envelope, match_tables
 from etl.archive.envelope import Stamp
 from etl.archive.versions import MatchVersion
 from etl.importers.found import Found, FoundMatch
@@ -25,10 +22,10 @@ def seal_matches(found: Found, stamps: list[Stamp], folder: str) -> Iterator[Sea
             file = envelope.file_name(stamp, match.payload, folder)
             yield envelope.seal(stamp, match.payload), [_version(file, stamp, match)]
     for stamp, matches in sharing.items():
-        assert found.shots
-        ids = pa.array([match.match_id for match in matches], pa.int64())
-        content = shot_files.seal(stamp, found.shots.filter(pc.is_in(found.shots["match_id"], ids)))
-        file = envelope.shots_file_name(stamp, content, folder)
+        assert found.tables
+        tables = found.tables.only([match.match_id for match in matches])
+        content = match_tables.encode(stamp, tables)
+        file = envelope.table_file_name(stamp, content, folder, len(tables.match_rows) > 0)
         yield content, [_version(file, stamp, match) for match in matches]
 
 

@@ -2,19 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import replace
-from functools import cache, partial
-from typing import Annotated, Any, get_args, get_type_hints
+from functools import partial
+from typing import Any, get_args, get_type_hints
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from pydantic import FailFast, TypeAdapter, ValidationError
 
-from etl.archive.shot_files import SCHEMA
+from etl.archive.match_tables import SHOT_SCHEMA
 from etl.importers import cells
 from etl.importers.dates import date_reader
+from etl.importers.fields import FieldReader
 from etl.importers.found import RefusedError, real_league
 from etl.importers.tables import MISSING, Table, fold
 from etl.understat.mending import OFF_PITCH
@@ -32,138 +31,128 @@ _FIELD_BY_NAME = {fold(field): field for field in (*SHOT_FIELDS, "league")} | {
     "homegoals": "h_goals",
     "awaygoals": "a_goals",
 }
-_FLAGS = {"0", "1", "00", "10", "true", "false", "yes", "no", ""}
+_VAGUE_NAMES = ("assist", "year")
+"""Beside a field's usual name these are other things, such as a flag or the calendar year."""
+_FLAGS = {"0", "1", "00", "10", "true", "false", "yes", "no"}
 _RULES = get_type_hints(Shot, include_extras=True)
-_SPELLINGS = {
-    field: {fold(word): word for word in words}
-    for field, words in (USUAL_VALUES | {"result": frozenset(get_args(_RULES["result"]))}).items()
-} | {"h_a": {"h": "h", "a": "a", "home": "h", "away": "a"}}
+_WORDS = USUAL_VALUES | {"result": frozenset(get_args(_RULES["result"]))}
+_SPELLINGS = {field: {fold(word): word for word in words} for field, words in _WORDS.items()}
+_SPELLINGS["h_a"] = {"h": "h", "a": "a", "home": "h", "away": "a"}
 
 
-def is_year(name: str) -> bool:
-    return fold(name) == "year"
-
-
-def shot_likeness(names: Iterable[str]) -> int:
-    """How many of these columns only a table of shots would have."""
-    fields = {_FIELD_BY_NAME.get(fold(name), "id") for name in names}
+def count_shot_columns(names: Iterable[str]) -> int:
+    """Count the columns among these that only a table of shots would have."""
+    fields = {_FIELD_BY_NAME[name] for name in map(fold, names) if name in _FIELD_BY_NAME}
     return len(fields - {"id", "match_id", "league", *MATCH_FIELDS})
 
 
-class ShotColumns:
+class ShotColumns(FieldReader):
+    """Reads a table's columns as the fields of Understat's shots."""
+
     def __init__(self, table: Table) -> None:
-        self.table = replace(table, columns=list(table.columns))
+        table = replace(table, columns=list(table.columns))
+        columns = {}
+        for field, candidates in _candidate_columns(table).items():
+            columns[field] = candidates[0]
+            if len(candidates) > 1:
+                table.columns[candidates[0]] = _joined(table, field, candidates)
+        super().__init__(table, columns)
         self.oddities: set[str] = set()
-        candidates = defaultdict(list)
-        for place, name in enumerate(table.names):
-            if field := _FIELD_BY_NAME.get(fold(name)):
-                candidates[field].append(place)
-        # These are other things, such as the calendar year, where the usual name is there too.
-        for found in candidates.values():
-            found[:] = [p for p in found if fold(table.names[p]) not in ("assist", "year")] or found
-        self.places = {field: self._as_one(field, found) for field, found in candidates.items()}
 
-    def _as_one(self, field: str, places: list[int]) -> int:
-        """Columns for the same field are joined, if they only fill each other's gaps."""
-        table = self.table
-        if len(places) > 1:
-            places = [place for place in places if not self._is_row_number(place)] or places
-            parts = [table.convert(place, cells.optional(str), pa.string()) for place in places]
-            joined = pc.coalesce(*parts)
-            if any(pc.any(pc.not_equal(part, joined)).as_py() for part in parts):
-                names = " and ".join(repr(table.names[place]) for place in places)
-                raise RefusedError(f"the columns {names} differ, and either could be {field}")
-            table.columns[places[0]] = joined
-        return places[0]
-
-    def _is_row_number(self, place: int) -> bool:
-        values, count = self.table.distinct(place), len(self.table.places)
-        return len(values) == count and any(
-            values == [*map(str, range(start, start + count))] for start in (0, 1)
-        )
-
-    def refusal(self, row: int, field: str, cause: str) -> RefusedError:
-        return self.table.refusal(row, self.places[field], cause)
+    @property
+    def has_season(self) -> bool:
+        """Whether the season can be read from a column. One called year may be the calendar's."""
+        return "season" in self.columns and fold(self.table.names[self.columns["season"]]) != "year"
 
     def read(self, field: str) -> pa.Array:
-        """The field's values, typed, and held to the same rules as the source's own."""
+        """Return the field's values, typed, and held to the same rules as the source's own."""
         if field == "league":
-            return self.table.convert(self.places[field], cells.optional(real_league), pa.string())
-        kind = SCHEMA.field(field).type
-        values = self._typed(field, pa.int64() if pa.types.is_integer(kind) else kind)
+            return self.texts(field, cells.optional(real_league), pa.string())
+        kind = SHOT_SCHEMA.field(field).type
+        if pa.types.is_floating(kind):
+            return self._fractions(field)
+        if field == "season":
+            values = self.texts(field, partial(cells.season, decimal=self._decimal()), pa.int64())
+        elif pa.types.is_integer(kind):
+            whole_number = partial(cells.whole_number, decimal=self._decimal())
+            values = self.numbers(field, whole_number, pa.int64())
+        else:
+            values = self.texts(field, self._text_parser(field), kind)
+        return self.checked(field, values, _RULES[field]).cast(kind)
+
+    def _decimal(self) -> str:
+        """Return the file's decimal mark. X is always a fraction, so it shows the mark."""
+        first_values = self.table.columns[self.columns["X"]][:1000].to_pylist()
+        return cells.decimal_mark(map(str, first_values))
+
+    def _fractions(self, field: str) -> pa.Array:
+        values = self.numbers(field, cells.number, pa.float64())
+        cause = "is not a fraction from 0 to 1"
         if field in ("X", "Y"):
             values = self._onto_the_pitch(field, values)
-        # A number's rule is a range, so the two ends speak for the rest.
-        is_number = pa.types.is_integer(kind) or pa.types.is_floating(kind)
-        ends = [*pc.min_max(values).as_py().values()] if is_number else None
-        try:
-            _rule(field).validate_python(ends or values.unique().to_pylist())
-        except ValidationError:
-            raise self._first_broken(field, values) from None
-        return values.cast(kind)
+            cause += " of the pitch. The coordinates look rescaled"
+        return self.checked(field, values, _RULES[field], lambda value: f"{value:g} {cause}")
 
     def _onto_the_pitch(self, field: str, values: pa.Array) -> pa.Array:
-        """A few positions just over a line are moved onto it. Many are a sign of another scale."""
-        numbers = values.to_numpy()
+        """Move a few positions just over a line onto it. Many are a sign of another scale."""
+        numbers = values.to_numpy(zero_copy_only=False)
         beyond = np.abs(numbers - numbers.clip(0, 1))
-        if not (
-            0 < beyond.max() <= OFF_PITCH and (odd := (beyond > 0).sum()) <= 1 + len(beyond) / 100
-        ):
+        is_just_over = (beyond > 0) & (beyond <= OFF_PITCH)
+        if not 0 < is_just_over.sum() <= 1 + len(numbers) / 100:
             return values
-        self.oddities.add(f"{odd} of the {field} values just off the pitch, read as on its line")
-        return pa.array(numbers.clip(0, 1))
+        self.oddities.add(
+            f"{is_just_over.sum()} of the {field} values just off the pitch, read as on its line"
+        )
+        return pa.array(np.where(is_just_over, numbers.clip(0, 1), numbers), from_pandas=True)
 
-    def _first_broken(self, field: str, values: pa.Array) -> RefusedError:
-        try:
-            _rule(field).validate_python(values.to_pylist())
-        except ValidationError as error:
-            problem = error.errors()[0]
-        cause = f"{problem['msg']} (found {problem['input']!r:.80})"
-        if field in ("X", "Y", "xG"):
-            cause = f"{problem['input']:g} is not a fraction from 0 to 1"
-            cause += "" if field == "xG" else " of the pitch. The coordinates look rescaled"
-        return self.refusal(int(problem["loc"][0]), field, cause)
-
-    def _typed(self, field: str, kind: pa.DataType) -> pa.Array:
-        place = self.places[field]
-        if kind in (pa.int64(), pa.float64()) and field != "season":
-            # Most columns need no tidying, and Arrow reads those many times faster.
-            with suppress(pa.ArrowException):
-                numbers = self.table.columns[place].cast(kind)
-                if not numbers.null_count and pc.all(pc.is_finite(numbers)).as_py():
-                    return numbers
-        return self.table.convert(place, self._reader(field, kind), kind)
-
-    def _reader(self, field: str, kind: pa.DataType) -> Callable[[str], Any]:
-        if kind == pa.int64():
-            # X is always a fraction, so it shows which mark this file uses for decimals.
-            first = self.table.columns[self.places["X"]][:1000].to_pylist()
-            decimal = "," if "," in "".join(map(str, first)) else "."
-            return partial(
-                cells.season if field == "season" else cells.whole_number, decimal=decimal
-            )
-        if kind == pa.float64():
-            return cells.number
+    def _text_parser(self, field: str) -> Callable[[str], Any]:
         if field == "date":
-            return date_reader(self.table.distinct(self.places[field]))
+            return date_reader(self.table.distinct(self.columns[field]))
         if field == "player_assisted":
-            if (names := {*map(fold, self.table.distinct(self.places[field]))}) <= _FLAGS and any(
-                names
-            ):
+            names = set(map(fold, self.table.distinct(self.columns[field]))) - {""}
+            if names and names <= _FLAGS:
                 raise self.refusal(0, field, "it holds flags, and not the assisters' names")
             return cells.optional(str)
-        return partial(_as_spelled, field) if field in _SPELLINGS else str
+        if field in _SPELLINGS:
+            return partial(as_the_source_spells, field)
+        return str
 
 
-@cache
-def _rule(field: str) -> TypeAdapter[Any]:
-    rule: Any = Annotated[list[_RULES[field]], FailFast()]  # type: ignore[valid-type]
-    return TypeAdapter(rule)
-
-
-def _as_spelled(field: str, text: str) -> str:
+def as_the_source_spells(field: str, text: str) -> str:
+    """Return the source's own spelling of a category, such as `OpenPlay` for `open play`."""
     if field == "lastAction" and text in MISSING:
         return "None"  # pandas reads the source's `None` as a missing value, and saves a blank
     if text in MISSING and field in USUAL_VALUES:
         return "Unknown"
     return _SPELLINGS[field].get(fold(text), text)
+
+
+def _candidate_columns(table: Table) -> dict[str, list[int]]:
+    """Return the indexes of the columns that could be each field."""
+    candidates = defaultdict(list)
+    for column, name in enumerate(table.names):
+        if field := _FIELD_BY_NAME.get(fold(name)):
+            candidates[field].append(column)
+    for field, columns in candidates.items():
+        if len(columns) > 1:
+            columns = [c for c in columns if fold(table.names[c]) not in _VAGUE_NAMES] or columns
+            candidates[field] = [c for c in columns if not _is_row_number(table, c)] or columns
+    return candidates
+
+
+def _is_row_number(table: Table, column: int) -> bool:
+    """Whether the column is an index, which counts the rows from 0 or from 1."""
+    values, count = table.distinct(column), len(table.places)
+    if len(values) != count:
+        return False
+    return any(values == list(map(str, range(start, start + count))) for start in (0, 1))
+
+
+def _joined(table: Table, field: str, columns: list[int]) -> pa.Array:
+    """Join several columns for one field. They may only fill each other's gaps."""
+    parts = [table.convert(column, cells.optional(str), pa.string()) for column in columns]
+    joined = pc.coalesce(*parts)
+    if any(pc.any(pc.not_equal(part, joined)).as_py() for part in parts):
+        names = " and ".join(repr(table.names[column]) for column in columns)
+        raise RefusedError(f"the columns {names} differ, and either could be {field}")
+    return joined

@@ -23,7 +23,7 @@ MISSING = frozenset(
 )
 _TEXT = pa.large_string()
 _ROWS_AT_ONCE = 256
-_PARQUET_ROWS_AT_ONCE = 16_384
+_PARQUET_ROWS_AT_ONCE = 65_536
 TITLE_LINES = 30
 _DELIMITERS = ",;\t|"
 
@@ -190,13 +190,13 @@ def from_parquet(content: bytes) -> Table:
             batches.append(_expanded(batch))
     except (pa.ArrowException, OSError) as error:
         raise RefusedError(f"the Parquet file is damaged ({error})") from None
-    return _from_arrow(pa.Table.from_batches(batches) if batches else _expanded(file.read(flat)))
+    return from_arrow(pa.Table.from_batches(batches) if batches else _expanded(file.read(flat)))
 
 
 def from_rds(content: bytes) -> Table:
     frame = rds.read_frame(content, MAX_ROWS)
     files.check_size(sum(_expanded_bytes(column.chunk(0)) for column in frame.columns))
-    return _from_arrow(_expanded(frame))
+    return from_arrow(_expanded(frame))
 
 
 def _expanded_bytes(column: pa.Array) -> int:
@@ -210,7 +210,7 @@ def _expanded(rows: Any) -> Any:
     return rows.cast(pa.schema(plain))
 
 
-def _from_arrow(table: pa.Table) -> Table:
+def from_arrow(table: pa.Table) -> Table:
     columns = [column.combine_chunks() for column in table.columns]
     return Table(table.column_names, columns, range(1, len(table) + 1), "row")
 

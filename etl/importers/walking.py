@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from etl.errors import EtlError
 from etl.importers import files
 from etl.importers.found import RefusedError, UnrelatedError
+from etl.importers.reader import main_file_of
 
 _SIGNS_OF_A_DOCUMENT = {"[Content_Types].xml", "mimetype", "META-INF/MANIFEST.MF"}
 
@@ -31,8 +32,18 @@ def walk(paths: Iterable[Path], unzipped: ExitStack) -> list[Input]:
     for path in sorted(paths, key=lambda path: not path.is_dir()):
         for file in _inside(path) if path.is_dir() else [path]:
             found[file.resolve()] = Input(file, str(file), file == path)
-    inputs = (each for one in found.values() for each in _unpacked(one, unzipped))
-    return sorted(inputs, key=lambda one: one.name)
+    inputs = {}
+    for one in found.values():
+        for each in map(_as_main_file, _unpacked(one, unzipped)):
+            inputs[each.name] = each
+    return sorted(inputs.values(), key=lambda one: one.name)
+
+
+def _as_main_file(one: Input) -> Input:
+    main_file = main_file_of(one.path)
+    if main_file == one.path:
+        return one
+    return replace(one, path=main_file, name=one.name.removesuffix(one.path.name) + main_file.name)
 
 
 def _unpacked(one: Input, unzipped: ExitStack) -> list[Input]:

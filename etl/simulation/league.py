@@ -132,6 +132,7 @@ class SimulatedLeague:
                 "team_id": fixture[side]["id"],
             }
             | {"time": "90", "yellow_card": "0", "red_card": "0"}
+            | {"xGChain": f"{place / 20}", "xGBuildup": f"{place / 50}"}
             for place, player in enumerate(self._squad(fixture[side]["id"]))
         )
         return {row["id"]: row for row in rows}

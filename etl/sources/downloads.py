@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from etl.progress import Tracker
+from etl.errors import FailureKind, OutageError, RequestError
+from etl.progress import Progress, Tracker, silent
 from etl.sources.http import HttpClient, Limits, PassingError
 
 LIMITS = Limits(
@@ -19,18 +20,38 @@ class Downloader(HttpClient):
     def may_retry(self, tries: int) -> bool:
         return tries < (_TRIES_WHILE_DOWN if self._seems_down else self.limits.tries)
 
-    def download(self, name: str, track: Tracker | None = None) -> bytes:
-        """Once a file has used up its tries, the next get few, until one of them arrives."""
+    def url_of(self, name: str) -> str:
+        return f"{self.base_url}/{name}"
+
+    def download(self, name: str, track: Tracker = silent) -> bytes:
+        """Return a file's content.
+
+        Once a file has used up its tries, the next files get few, until one of them arrives.
+        """
         try:
-            body = self.fetch(
-                f"{self.base_url}/{name}",
-                (lambda unit, steps: track(f"Downloading {name} ({unit})", steps))
-                if track
-                else None,
-                retry=True,
-            )
+            body = self.retrying(lambda: self._try_once(name, track))
         except PassingError:
             self._seems_down = True
             raise
         self._seems_down = False
         return body
+
+    def _try_once(self, name: str, track: Tracker) -> bytes:
+        """Start from the file's own address, since the signed one that it leads to expires."""
+        url = self.url_of(name)
+
+        def track_by_name(unit: str, steps: int) -> Progress:
+            return track(f"Downloading {name} ({unit})", steps)
+
+        try:
+            return self.fetch(url, track_by_name)
+        except RequestError as error:
+            if error.status == 429:
+                # GitHub's limit can last half an hour, and it does not say how long.
+                raise OutageError(
+                    f"{self.base_url} {FailureKind.REFUSING}: {error}. Nothing more was asked of "
+                    "it. Run again in an hour."
+                ) from None
+            if error.status == 403 and error.url != url:
+                raise PassingError(FailureKind.DOWN, str(error), error.body) from None
+            raise

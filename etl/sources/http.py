@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Mapping
-from contextlib import nullcontext
 from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any
@@ -14,7 +13,7 @@ from urllib3.exceptions import HTTPError, InvalidHeader
 from urllib3.util import Retry
 
 from etl.errors import FailureKind, OutageError, RequestError
-from etl.progress import Tracker
+from etl.progress import Tracker, silent
 from etl.sources.addresses import is_loopback, is_safe_redirect
 
 TIMEOUT_S = 10.0
@@ -84,11 +83,11 @@ class HttpClient:
                 backoff = max(self.interval_s, self.limits.first_backoff_s) * 2 ** (tries - 1)
                 self.hold_off(min(backoff, self.limits.longest_backoff_s))
 
-    def fetch(self, url: str, track: Tracker | None = None, *, retry: bool = False) -> bytes:
-        """The body at the end of any redirects. `retry` tries each step again as needed."""
+    def fetch(self, url: str, track: Tracker = silent) -> bytes:
+        """Return the body at the end of any redirects, with no retry."""
         for _ in range(MAX_REDIRECTS + 1):
             try:
-                return self.retrying(lambda: self._send(url, track)) if retry else self._send(url)  # noqa: B023
+                return self._send(url, track)
             except _Redirect as redirect:
                 if not self.may_follow(url, new := urljoin(url, redirect.location)):
                     raise RequestError(FailureKind.CHANGED, f"a redirect to {new!r}") from None
@@ -115,7 +114,7 @@ class HttpClient:
             request.prepare_cookies(self._session.cookies)
         return request, transport
 
-    def _send(self, url: str, track: Tracker | None = None) -> bytes:
+    def _send(self, url: str, track: Tracker = silent) -> bytes:
         if (wait := self._not_before - time.monotonic()) > 0:
             time.sleep(wait)
         self.hold_off(self.interval_s)
@@ -140,16 +139,17 @@ class HttpClient:
         if status in (408, 429) or status >= 500:
             self._honour_retry_after(reply.headers, cause)
             kind = FailureKind.REFUSING if status == 429 else FailureKind.DOWN
-            raise PassingError(kind, cause, body)
+            raise PassingError(kind, cause, body, status, url)
         if status in (404, 410):
-            raise NotFoundError(FailureKind.CHANGED, cause, body)
-        raise RequestError(FailureKind.DOWN if status == 200 else FailureKind.REFUSING, cause, body)
+            raise NotFoundError(FailureKind.CHANGED, cause, body, status, url)
+        kind = FailureKind.DOWN if status == 200 else FailureKind.REFUSING
+        raise RequestError(kind, cause, body, status, url)
 
-    def _read(self, reply: requests.Response, track: Tracker | None) -> bytes:
+    def _read(self, reply: requests.Response, track: Tracker) -> bytes:
         body, deadline = bytearray(), time.monotonic() + self.limits.reply_s
         stated, shown = reply.raw.length_remaining or 0, 0
         self._refuse_if_over(stated)
-        with track("MB", stated // 10**6) if track else nullcontext(lambda: None) as step:
+        with track("MB", stated // 10**6) as step:
             try:
                 # read1 returns what has arrived, so a reply that only trickles meets the deadline.
                 while chunk := reply.raw.read1(1 << 18, decode_content=True):

@@ -1,143 +1,213 @@
-"""The mirror: every shot to September 2025, in one R file for each league.
+"""The mirror: pannadata's copy of Understat, and then worldfootballR's for what still lacks."""
 
-The R package worldfootballR loads them from a GitHub release, which no longer changes.
-"""
-
-import hashlib
-import io
+import logging
 from collections import defaultdict
+from contextlib import closing
 from dataclasses import dataclass, field
 
+from etl.archive import envelope
 from etl.archive.choice import choose_all
 from etl.archive.envelope import Stamp
 from etl.archive.status import Choice, Status
 from etl.archive.store import Archive
-from etl.errors import BadPayloadError, RequestError
-from etl.importers import files, rds, tables
+from etl.errors import FailureKind, OutageError, RequestError
 from etl.importers.found import Found, RefusedError, UnrelatedError
 from etl.importers.sealing import seal_matches
-from etl.importers.shot_table import only_seasons, read_shots
 from etl.progress import Tracker
-from etl.sources import MIRROR_URL
+from etl.sources import PANNADATA_URL, WORLDFOOTBALLR_URL
+from etl.sources.copies import Copy, Pannadata, WorldfootballR
 from etl.sources.downloads import Downloader
 from etl.sources.journal import Journal
-from etl.understat.clubs import club_named
-from etl.understat.fixtures import Fixture
-from etl.understat.leagues import matches_in_season
-from etl.understat.scope import LeagueSeason
+from etl.sources.summary import FetchSummary
+from etl.understat.leagues import has_every_fixture
+from etl.understat.scope import LeagueSeason, seasons_in_words
 
-CREDIT = (
-    "These shots are Understat's, as saved by the worldfootballR project. Neither grants a "
-    "licence, so keep the data for your own use and do not pass it on."
-)
-SHA_256 = {
-    "EPL": "c51e6661029a2b0f2b770bd9fc0a54da1913b303d6c6c908d11008f5c526ab60",
-    "La_liga": "1a3a80f5e42c797ad056cb38fa10ca7c27b11f90987ee1921347eeba0728a803",
-    "Bundesliga": "7481d4eea7a32c261ae45711e735a074c23aa4530a181c7f3c490150e8639bee",
-    "Serie_A": "fb024cc8fc8aa72edf6b826629ffe1f36dc3f2e20645f3aade85a4f2ec36b559",
-    "Ligue_1": "bbc5bc4e6f0ffc94f01ec016e4df45dc6d53264f92c917e113c0c5b9ecdbc49a",
-    "RFPL": "5ce54bf53ec86195b034fee6caae5cb283e98f019c364634fdf983fd67719901",
-}
+log = logging.getLogger(__name__)
+
+_MATCHES_NAMED = 20
+
+Held = dict[LeagueSeason, list[Choice]]
+"""The matches that the archive holds of each season."""
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A download that gave nothing."""
+
+    copy: Copy
+    seasons: list[LeagueSeason]
+    cause: str
+    may_pass: bool
+    """The host was down. Otherwise the file is absent or was refused, and will be tomorrow too."""
+
+
+def fetch_mirror(
+    archive: Archive,
+    journal: Journal,
+    scope: list[LeagueSeason],
+    folder_url: str | None,
+    recheck: bool,
+    track: Tracker,
+) -> FetchSummary:
+    """Archive what the two copies can add to the seasons in scope.
+
+    `folder_url` is a folder that stands in for both releases.
+    """
+    with (
+        closing(Downloader(folder_url or PANNADATA_URL)) as first,
+        closing(Downloader(folder_url or WORLDFOOTBALLR_URL)) as second,
+    ):
+        mirror = _Mirror(archive, journal, Pannadata(first), WorldfootballR(second), recheck, track)
+        try:
+            mirror.fill(scope)
+        except OutageError as error:
+            mirror.summary.outage = str(error)
+        mirror.report(scope)
+        mirror.summary.requests = first.requests + second.requests
+    return mirror.summary
 
 
 @dataclass
-class Mirror:
-    downloader: Downloader
+class _Mirror:
     archive: Archive
     journal: Journal
-    matches: int = 0
-    problems: list[str] = field(default_factory=list)
-    novelties: set[str] = field(default_factory=set)
-    partial: dict[LeagueSeason, tuple[int, int]] = field(default_factory=dict)
-    """For each season that came only in part, the matches that it has and should have."""
+    pannadata: Pannadata
+    worldfootballr: WorldfootballR
+    recheck: bool
+    track: Tracker
+    summary: FetchSummary = field(default_factory=FetchSummary)
+    failures: list[Failure] = field(default_factory=list)
+    match_ids: set[int] = field(default_factory=set)
+    """The matches whose shots either copy has given."""
 
-    def _url(self, league: str) -> str:
-        return f"{self.downloader.base_url}/{_file_name(league)}"
+    def fill(self, scope: list[LeagueSeason]) -> None:
+        if due := self._due(self.pannadata, scope):
+            self._take(self.pannadata, due)
+        due = self._due(self.worldfootballr, scope)
+        for league in dict.fromkeys(league for league, _ in due):
+            self._take(self.worldfootballr, [key for key in due if key[0] == league])
 
-    def lacks(self, league: str, season: int) -> bool:
-        """As far as is known, which is once the league's file has been read."""
-        return season not in self.journal.mirror_seasons.get(self._url(league), {season})
+    def _due(self, copy: Copy, scope: list[LeagueSeason]) -> list[LeagueSeason]:
+        """Return the seasons to which this copy could add something."""
+        if not self.recheck:
+            taken = self._taken_from(copy)
+            scope = [key for key in scope if key not in taken and not self._lacks(copy, key)]
+        held = held_by_season(self.archive) if scope else {}
+        return [
+            key
+            for key in scope
+            if lacks_shots(held[key]) or (copy.has_line_ups and lacks_line_ups(held[key]))
+        ]
 
-    def due(self, keys: list[LeagueSeason], recheck: bool) -> dict[str, list[int]]:
-        """By league, the seasons that the mirror could add to."""
-        firsts = (entry.matches[0].stamp for entry in self.archive.files.values() if entry.matches)
-        mirrored = {(stamp.league, stamp.season) for stamp in firsts if stamp.from_mirror}
-        open_keys = [k for k in keys if recheck or not (k in mirrored or self.lacks(*k))]
-        held = defaultdict(list)
-        for choice in choose_all(self.archive).values() if open_keys else ():
-            held[choice.fixture.league, choice.fixture.season].append(choice)
-        due = defaultdict(list)
-        for league, season in open_keys:
-            if not _is_whole(held[league, season]):
-                due[league].append(season)
-        return dict(due)
+    def _taken_from(self, copy: Copy) -> set[LeagueSeason]:
+        """Return the seasons of which the archive has this copy's file."""
+        return {
+            (entry.stamp.league, entry.stamp.season)
+            for file, entry in self.archive.files.items()
+            if entry.stamp.from_mirror and envelope.has_match_rows(file) == copy.has_line_ups
+        }
 
-    def load(self, league: str, seasons: list[int], track: Tracker) -> dict[str, object]:
-        """Archive these seasons of one league. A failure becomes one of `problems`."""
+    def _lacks(self, copy: Copy, key: LeagueSeason) -> bool:
+        """Whether an earlier download has shown that the copy does not have this season."""
+        league, season = key
+        offered = self.journal.mirror_seasons.get(copy.url_for(league))
+        return offered is not None and season not in offered
+
+    def _take(self, copy: Copy, wanted: list[LeagueSeason]) -> None:
+        """Download these seasons from one copy, and archive them."""
+        stored: list[LeagueSeason] = []
         try:
-            found, offered = self._read(league, seasons, track)
+            download = copy.download(wanted, self.archive.shot_ids, self.track)
+            for found in download.found:
+                stored += self._store(copy, found)
         except RequestError as error:
-            self.problems.append(f"{league}: asked for {self._url(league)}, got {error}")
-            return {"matches": 0}
-        except (RefusedError, UnrelatedError, BadPayloadError) as error:
-            self.problems.append(f"{league}: {self._url(league)} was refused: {error}")
-            return {"matches": 0}
-        by_season = {season: Stamp(league, season, from_mirror=True) for season in seasons}
-        stamps = [by_season[match.implied.season] for match in found.matches if match.implied]
+            cause = f"asked {copy.downloader.base_url}, got {error}"
+            self.failures.append(Failure(copy, wanted, cause, error.kind is FailureKind.DOWN))
+            return
+        except (RefusedError, UnrelatedError) as error:
+            cause = f"what {copy.downloader.base_url} sent was refused: {error}"
+            self.failures.append(Failure(copy, wanted, cause, may_pass=False))
+            return
+        # A season of which nothing could be used counts as absent, or each run would ask again.
+        offered = download.offered - (set(wanted) - set(stored))
+        for league in {league for league, _ in wanted}:
+            seasons = {season for other, season in offered if other == league}
+            self.journal.mirror_seasons[copy.url_for(league)] = seasons
+
+    def _store(self, copy: Copy, found: Found) -> list[LeagueSeason]:
+        """Archive one league's matches, a file for each season. Return those seasons."""
+        stamps = []
+        for match in found.matches:
+            assert match.league and match.implied
+            stamps.append(Stamp(match.league, match.implied.season, from_mirror=True))
         for content, versions in seal_matches(found, stamps, "mirror"):
             self.archive.add(content, versions)
-            whole = _season_size([version.implied for version in versions if version.implied])
-            if len(versions) < whole:
-                self.partial[league, versions[0].stamp.season] = len(versions), whole
-        self.journal.mirror_seasons[self._url(league)] = offered
-        self.matches += len(found.matches)
-        self.novelties |= found.novelties
-        return {"matches": len(found.matches)}
+        self.match_ids.update(match.match_id for match in found.matches if match.tally.id_runs)
+        self.summary.matches = len(self.match_ids)
+        self.summary.oddities |= found.novelties
+        for line in found.left_out[:_MATCHES_NAMED]:
+            log.warning("In %s's copy, %s.", copy.name, line)
+        if len(found.left_out) > _MATCHES_NAMED:
+            more = len(found.left_out) - _MATCHES_NAMED
+            log.warning("In %s's copy, %s more matches are odd.", copy.name, f"{more:,}")
+        return list({(stamp.league, stamp.season) for stamp in stamps})
 
-    def _read(self, league: str, seasons: list[int], track: Tracker) -> tuple[Found, set[int]]:
-        table, offered = only_seasons(self._download(league, track), seasons)
-        if not table.places:
-            return Found(), offered
-        found = read_shots(table)
-        for match in found.matches:
-            club = club_named(match.implied.home_team) if match.implied else None
-            if others := {match.league, club and club.league} - {None, league}:
-                raise RefusedError(f"match {match.match_id} is of {others.pop()}, not {league}")
-            self.archive.shot_ids.refuse_clash(match.match_id, match.tally.id_runs)
-        return found, offered
+    def report(self, scope: list[LeagueSeason]) -> None:
+        """Say what the copies lack, and decide which failed downloads are problems.
 
-    def _download(self, league: str, track: Tracker) -> tables.Table:
-        body = self.downloader.download(_file_name(league), track)
-        is_pinned = self.downloader.base_url == MIRROR_URL
-        if is_pinned and hashlib.sha256(body).hexdigest() != SHA_256[league]:
-            raise RefusedError(
-                "its checksum is not the one that Shotbase knows, so the file has been changed. "
-                f"If you trust it, download it and run `shotbase import {_file_name(league)}`"
-            )
-        if not body.startswith(rds.STARTS):
-            body = files.unpack(io.BufferedReader(io.BytesIO(body)), files.MAX_BYTES + 1)
-            files.check_size(len(body))
-        if not body.startswith(rds.STARTS):
-            raise RefusedError("it is not an .rds file")
-        return tables.from_rds(body)
+        A folder may hold only one of the copies, so an absent or refused file is a problem only
+        if it leaves a season with no shots at all.
+        """
+        copies = (self.pannadata, self.worldfootballr)
+        absent = [key for key in scope if any(self._lacks(copy, key) for copy in copies)]
+        held = held_by_season(self.archive) if absent or self.failures else {}
 
+        def has_no_shots(key: LeagueSeason) -> bool:
+            return not any(choice.version for choice in held[key])
 
-def _file_name(league: str) -> str:
-    return f"{league.lower()}_shot_data.rds"
-
-
-def _season_size(fixtures: list[Fixture]) -> int:
-    clubs = {name for fixture in fixtures for name in (fixture.home_team, fixture.away_team)}
-    return matches_in_season(fixtures[0].league, fixtures[0].season, clubs)
+        if empty := [key for key in absent if has_no_shots(key)]:
+            log.warning("The mirror does not have %s.", seasons_in_words(empty))
+        for copy in copies:
+            failures = [failure for failure in self.failures if failure.copy is copy]
+            if not failures:
+                continue
+            failed = [key for failure in failures for key in failure.seasons]
+            causes = "; ".join(dict.fromkeys(failure.cause for failure in failures))
+            loss = "line-ups" if copy.has_line_ups else "shots"
+            message = f"{copy.name}'s copy gave no {loss} for {seasons_in_words(failed)}: {causes}."
+            is_down = any(failure.may_pass for failure in failures)
+            if is_down or any(has_no_shots(key) for key in failed if key not in absent):
+                self.summary.problems.append(message)
+            else:
+                log.warning("%s", message)
 
 
-def _is_whole(held: list[Choice]) -> bool:
-    """Every fixture is known, and every played one has its shots or the source's own answer."""
-    if not held or len(held) < _season_size([choice.fixture for choice in held]):
-        return False
-    return all(
-        choice.is_reliable
-        or choice.status in (Status.NOT_PLAYED, Status.NO_SHOTS)
-        or (choice.version and choice.version.stamp.origin == "source")
-        for choice in held
+def held_by_season(archive: Archive) -> Held:
+    held = defaultdict(list)
+    for choice in choose_all(archive).values():
+        held[choice.fixture.league, choice.fixture.season].append(choice)
+    return held
+
+
+def lacks_shots(season: list[Choice]) -> bool:
+    """Whether a fixture is unknown, or a played one lacks the shots that Understat has for it."""
+    if not has_every_fixture([choice.fixture for choice in season]):
+        return True
+    return not all(map(_has_all_there_is, season))
+
+
+def _has_all_there_is(choice: Choice) -> bool:
+    if choice.is_reliable or choice.status in (Status.NOT_PLAYED, Status.NO_SHOTS):
+        return True
+    # These are faulty, but they are known to be all that Understat has.
+    version = choice.version
+    return version is not None and (version.stamp.origin == "source" or version.has_match_row)
+
+
+def lacks_line_ups(season: list[Choice]) -> bool:
+    """Whether a match has no line-up, other than one that came so from Understat itself."""
+    versions = [choice.version for choice in season if choice.version]
+    return any(
+        version.tally.id_runs and not version.tally.has_line_up and version.stamp.origin != "source"
+        for version in versions
     )

@@ -1,8 +1,9 @@
 """openfootball: results and fixtures under CC0, in one file for each league-season."""
 
 import logging
+from contextlib import closing
 from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import date
 
 from etl.archive import envelope
 from etl.archive.envelope import Stamp
@@ -15,6 +16,7 @@ from etl.sources.downloads import Downloader
 from etl.sources.http import NotFoundError
 from etl.sources.journal import Journal
 from etl.sources.plan import is_due_again, refuse_if_cut_short
+from etl.sources.summary import FetchSummary
 from etl.understat.payloads import parse
 from etl.understat.scope import LeagueSeason, label, season_in_progress
 
@@ -25,16 +27,34 @@ LARGEST_FILE_BYTES = 2_000_000
 _FAILURES_IN_AN_OUTAGE = 5
 
 
+def fetch_openfootball(
+    archive: Archive,
+    journal: Journal,
+    scope: list[LeagueSeason],
+    url: str,
+    today: date,
+    recheck: bool,
+) -> FetchSummary:
+    """Archive the files of the seasons in scope that are due to be read."""
+    for league in sorted({league for league, _ in scope} - FILES.keys()):
+        log.warning("openfootball does not have %s.", league)
+    with closing(Downloader(url, LARGEST_FILE_BYTES)) as downloader:
+        source = Openfootball(downloader, archive, journal, today)
+        try:
+            source.read(source.due(scope, recheck))
+        except OutageError as error:
+            source.summary.outage = str(error)
+        source.summary.requests = downloader.requests
+    return source.summary
+
+
 @dataclass
 class Openfootball:
     downloader: Downloader
     archive: Archive
     journal: Journal
     today: date
-    files: int = 0
-    answered_at: datetime | None = None
-    problems: list[str] = field(default_factory=list)
-    novelties: set[str] = field(default_factory=set)
+    summary: FetchSummary = field(default_factory=FetchSummary)
 
     def due(self, keys: list[LeagueSeason], recheck: bool) -> list[LeagueSeason]:
         return [key for key in keys if key[0] in FILES and (recheck or self._is_due(key))]
@@ -46,8 +66,8 @@ class Openfootball:
         last_date = max(row.kick_off for row in self.archive.read_results(held)).date()
         return is_due_again(last_date, last_read, self.today)
 
-    def read(self, keys: list[LeagueSeason]) -> dict[str, object]:
-        """Newest first. A file that fails becomes one of `problems`."""
+    def read(self, keys: list[LeagueSeason]) -> None:
+        """Read these seasons' files, the newest first. A file that fails becomes a problem."""
         failures: list[str] = []
         for key in sorted(keys, key=lambda key: -key[1]):
             try:
@@ -62,10 +82,9 @@ class Openfootball:
                         "fetched before that is kept."
                     ) from None
             else:
-                self.problems += failures
+                self.summary.problems += failures
                 failures.clear()
-        self.problems += failures
-        return {"files": self.files}
+        self.summary.problems += failures
 
     def _read(self, key: LeagueSeason) -> None:
         held = latest_download(self.archive, key)
@@ -85,12 +104,12 @@ class Openfootball:
         refuse_if_cut_short(held, new, body)
         if not held or envelope.digest(body) not in held.file:
             self.archive.add(envelope.seal(stamp, body), [held := new])
-            self.novelties |= {f"{label(*key)}: {oddity}" for oddity in oddities}
+            self.summary.oddities |= {f"{label(*key)}: {oddity}" for oddity in oddities}
             if misdated := sum(row.note is not None for row in rows):
-                self.novelties.add(f"{label(*key)}: {misdated} dates are outside the season")
+                self.summary.oddities.add(f"{label(*key)}: {misdated} dates are outside the season")
         self.journal.results_read[label(*key)] = self.today, held.file
-        self.files += 1
-        self.answered_at = stamp.fetched_at
+        self.summary.lists += 1
+        self.summary.answered_at = stamp.fetched_at
 
 
 def _name(key: LeagueSeason) -> str:

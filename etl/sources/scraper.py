@@ -2,8 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import date
 from functools import partial
 
 from etl.archive import envelope
@@ -15,6 +14,7 @@ from etl.progress import Tracker
 from etl.sources.http import saying
 from etl.sources.plan import FetchPlan, refuse_if_cut_short
 from etl.sources.site_client import SiteClient
+from etl.sources.summary import FetchSummary
 from etl.understat import payloads
 from etl.understat.fixtures import Fixture, FixtureList, read_list, refuse_other_match
 from etl.understat.scope import LeagueSeason, label
@@ -23,15 +23,6 @@ log = logging.getLogger(__name__)
 
 MATCHES_AHEAD = 3
 SUSPECT_AFTER_REQUESTS = 8
-
-
-@dataclass
-class FetchSummary:
-    lists: int = 0
-    matches: int = 0
-    answered_at: datetime | None = None
-    problems: list[str] = field(default_factory=list)
-    novelties: set[str] = field(default_factory=set)
 
 
 class SiteScraper:
@@ -177,7 +168,7 @@ class SiteScraper:
             held = new
         self.plan.journal.lists_read[label(*key)] = today, held.file
         self.summary.lists += 1
-        self.summary.novelties |= {f"an odd value in {label(*key)}: {n}" for n in listed.oddities}
+        self.summary.oddities |= {f"an odd value in {label(*key)}: {n}" for n in listed.oddities}
         self.summary.answered_at = stamp.fetched_at
 
     def _get_match(
@@ -214,7 +205,7 @@ class SiteScraper:
         self.archive.add(envelope.seal(version.stamp, body), [version])
         self.summary.matches += 1
         self.summary.answered_at = version.stamp.fetched_at
-        self.summary.novelties |= novelties
+        self.summary.oddities |= novelties
 
 
 def _list_path(key: LeagueSeason) -> str:

@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 from pydantic.dataclasses import dataclass
 
 from etl.understat.clubs import club_named
+from etl.understat.fixtures import Fixture
 
 
 @dataclass(frozen=True)
@@ -47,3 +48,11 @@ def matches_in_season(league: str, season: int, clubs: Collection[str]) -> int:
     if not (rules := _rules(league, season, clubs)):
         return len(clubs) * (len(clubs) - 1)
     return rules.stopped_after or rules.clubs * (rules.clubs - 1)
+
+
+def has_every_fixture(fixtures: list[Fixture]) -> bool:
+    """Whether these fixtures, all of one league-season, are as many as a whole season has."""
+    if not fixtures:
+        return False
+    clubs = {club for fixture in fixtures for club in fixture.clubs}
+    return len(fixtures) >= matches_in_season(fixtures[0].league, fixtures[0].season, clubs)

@@ -51,6 +51,10 @@ def _mend_one(payload: Any, place: Place) -> str:
             row = payload["rosters"][side][key]
             row[field] = _name_of(payload, row.get("player_id")) if field == "player" else "unknown"
             return f"read as {row[field]!r}"
+        case ["rosters", side, key, "xGChain" | "xGBuildup" as field] if (
+            key in payload["rosters"][side]
+        ):
+            del payload["rosters"][side][key][field]
         case ["rosters", *_]:
             payload["rosters"] = {"h": {}, "a": {}}
             return "the line-ups are left out"

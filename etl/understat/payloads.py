@@ -91,6 +91,8 @@ class LineUpRow(TypedDict):
     time: Count
     yellow_card: Count
     red_card: Count
+    xGChain: NotRequired[Amount | None]
+    xGBuildup: NotRequired[Amount | None]
 
 
 class Shots(TypedDict):

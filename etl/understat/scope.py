@@ -1,6 +1,8 @@
 """Leagues and seasons, as the source names them and as people type them."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 from datetime import date
 
 TOP_FIVE = ("EPL", "La_liga", "Bundesliga", "Serie_A", "Ligue_1")
@@ -57,12 +59,23 @@ def season_in_progress(today: date) -> int:
     return today.year if today.month >= 7 else today.year - 1
 
 
+def season_name(season: int) -> str:
+    return f"{season}/{(season + 1) % 100:02d}"
+
+
 def label(league: str, season: int) -> str:
-    return f"{league} {season}/{(season + 1) % 100:02d}"
+    return f"{league} {season_name(season)}"
 
 
-def seasons_in_words(seasons: list[int]) -> str:
-    """`2019/20`, `2019/20 to 2022/23`, or a list where there are gaps."""
-    names = [label("", season).strip() for season in seasons]
-    is_run = len(seasons) > 2 and seasons[-1] - seasons[0] == len(seasons) - 1
-    return f"{names[0]} to {names[-1]}" if is_run else ", ".join(names)
+def seasons_in_words(keys: Iterable[LeagueSeason]) -> str:
+    """Name many seasons briefly, as in `2019/20 to 2022/23 of EPL, La_liga; 2014/15 of Serie_A`."""
+    seasons_of = defaultdict(list)
+    for league, season in keys:
+        seasons_of[league].append(season)
+    leagues_with = defaultdict(list)
+    for league, seasons in seasons_of.items():
+        names = [season_name(season) for season in sorted(seasons)]
+        is_unbroken = len(seasons) > 2 and max(seasons) - min(seasons) == len(seasons) - 1
+        words = f"{names[0]} to {names[-1]}" if is_unbroken else ", ".join(names)
+        leagues_with[words].append(league)
+    return "; ".join(f"{words} of {', '.join(leagues)}" for words, leagues in leagues_with.items())

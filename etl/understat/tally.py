@@ -31,6 +31,8 @@ class Tally:
     """Pairs are (home, away)."""
 
     shots: tuple[int, int]
+    own_goals: tuple[int, int]
+    """Those of `shots` that went into the side's own goal."""
     goals: tuple[int, int]
     xg: tuple[float, float]
     id_runs: tuple[tuple[int, int], ...]
@@ -124,12 +126,14 @@ def tally(match: Match, match_id: int) -> Tally:
         raise BadPayloadError("a player is in both line-ups")
     home_results, away_results = ([shot["result"] for shot in shots] for shots in (home, away))
     rows = len(home) + len(away) + len(players)
+    home_own_goals, away_own_goals = home_results.count("OwnGoal"), away_results.count("OwnGoal")
     return Tally(
         shots=(len(home), len(away)),
+        own_goals=(home_own_goals, away_own_goals),
         # An own goal is listed under the side that conceded it.
         goals=(
-            home_results.count("Goal") + away_results.count("OwnGoal"),
-            away_results.count("Goal") + home_results.count("OwnGoal"),
+            home_results.count("Goal") + away_own_goals,
+            away_results.count("Goal") + home_own_goals,
         ),
         xg=(chain_xg(home), chain_xg(away)),
         id_runs=_runs([*map(_by_id, shots)]),

@@ -12,6 +12,7 @@ import warehouse
 from flows.cli import params as p
 from flows.cli.output import print_result, print_rows
 from flows.runs.failures import RunError
+from warehouse.home import add_home_option
 from warehouse.query import filters
 
 
@@ -98,7 +99,8 @@ def plot(
         raise typer.BadParameter(f"--out must end in .png or .svg, not {out.name!r}")
     is_id = re.fullmatch(r"-?\d{1,15}", subject)
     if kind == "match" and (not is_id or year):
-        raise typer.BadParameter("a match takes only its id, which `shotbase scorelines` shows")
+        cause = "a match takes only its id, which `shotbase scorelines` shows"
+        raise typer.BadParameter(add_home_option(cause, home))
     from warehouse.charts.style import is_ours, save
 
     if out.exists() and not is_ours(out):

@@ -27,30 +27,43 @@ _COMMANDS = {
 
 
 def _explained(command: Callable[..., None]) -> Callable[..., None]:
+    """Make an expected failure of the command end in a sentence and exit status 1."""
+
     @wraps(command)
     def wrapper(**arguments: Any) -> None:
-        try:
+        with console.advising_on(arguments["home"]):
             try:
-                command(**arguments)
-            except OutdatedError:
-                _upgrade(arguments["home"])
-                command(**arguments)
-            sys.stdout.flush()
-        except BaseException as error:
-            if isinstance(error, BrokenPipeError):
-                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-                if (
-                    not command.__module__.endswith("writing")
-                    or arguments.get("remove", "") is None
-                ):
-                    return  # the reader, such as `head`, has all that it wants
-            if isinstance(error, SystemExit) or not (message := explain(error)):
-                raise
-            prefix = "" if is_interruption(error) else "Error: "
-            print(prefix + console.printable(message), file=sys.stderr)
-            raise typer.Exit(1) from None
+                _run_with_current_tables(command, arguments)
+                sys.stdout.flush()
+            except BaseException as error:
+                if isinstance(error, BrokenPipeError):
+                    # Python flushes once more as it ends, and must not meet the pipe again.
+                    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+                    if _only_reads(command, arguments):
+                        return  # the reader, such as `head`, has all that it wants
+                message = explain(error)
+                if isinstance(error, SystemExit) or not message:
+                    raise
+                prefix = "" if is_interruption(error) else "Error: "
+                print(prefix + console.for_the_user(message), file=sys.stderr)
+                raise typer.Exit(1) from None
 
     return wrapper
+
+
+def _only_reads(command: Callable[..., None], arguments: dict[str, Any]) -> bool:
+    if command.__name__ == "imports":
+        return arguments["remove"] is None
+    return command.__module__ != "flows.cli.writing"
+
+
+def _run_with_current_tables(command: Callable[..., None], arguments: dict[str, Any]) -> None:
+    """Run the command. If an older version published the warehouse, upgrade that and run again."""
+    try:
+        command(**arguments)
+    except OutdatedError:
+        _upgrade(arguments["home"])
+        command(**arguments)
 
 
 def _upgrade(home: Path | None) -> None:

@@ -12,10 +12,12 @@ from flows.cli import params as p
 from flows.cli.output import print_query
 from flows.runs.garbage import collect_garbage_rarely
 from warehouse import WarehouseError, connect
+from warehouse.advice import how_to_get_xg
 from warehouse.connection import Connection, scalar
 from warehouse.current import connect_current
 from warehouse.home import HomeFolder
 from warehouse.query import filters
+from warehouse.query.no_forecasts import explain_no_forecasts
 
 log = logging.getLogger(__name__)
 
@@ -38,10 +40,10 @@ def sql(
             raise WarehouseError(str(error)) from None
 
 
-def _print(db: Connection, query: str, readable: str, form: str, if_none: str) -> None:
+def _print(db: Connection, query: str, readable: str, form: str) -> int:
+    """Print the query's rows, as a table through the `readable` columns. Return their number."""
     print_query(db, f"{readable} from ({query})" if form == "table" else query, form)
-    if not scalar(db, f"select count(*) from ({query})"):
-        log.info(if_none)
+    return int(scalar(db, f"select count(*) from ({query})"))
 
 
 def scorelines(
@@ -61,10 +63,12 @@ def scorelines(
     """
     with connect_current(home) as db:
         if not scalar(db, "select count(*) from expected_scorelines"):
-            raise WarehouseError("There are no expected scorelines yet. Run `shotbase model`.")
+            raise WarehouseError(
+                f"There are no expected scorelines without xG. {how_to_get_xg(db)}"
+            )
         query = filters.scorelines(db, filters.Filter(league, season, team or (), match), last)
-        if_none = "No match with shots fits. `shotbase status` shows what is held."
-        _print(db, query, filters.READABLE_SCORELINES, form, if_none)
+        if not _print(db, query, filters.READABLE_SCORELINES, form):
+            log.info("No match with shots fits. `shotbase status` shows what is held.")
 
 
 def forecasts(
@@ -81,15 +85,11 @@ def forecasts(
     Example: shotbase forecasts --league EPL
     """
     with connect_current(home) as db:
-        day = HomeFolder(home).today(today)
-        query = filters.coming_forecasts(db, filters.Filter(league, season, team or (), match), day)
-        if_none = (
-            f"No fixture from {day} on has a forecast. `shotbase run --seasons 2014-` makes them "
-            "for the next 14 days. Past ones are in the table `forecasts`."
-        )
-        if match is not None:
-            if_none = f"Match {match} is not held, or has no forecast yet."
-        _print(db, query, filters.READABLE_FORECASTS, form, if_none)
+        folder, wanted = HomeFolder(home), filters.Filter(league, season, team or (), match)
+        day = folder.today(today)
+        query = filters.coming_forecasts(db, wanted, day)
+        if not _print(db, query, filters.READABLE_FORECASTS, form):
+            log.info("%s", explain_no_forecasts(db, folder, wanted, day))
 
 
 def status(

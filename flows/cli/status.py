@@ -10,8 +10,9 @@ from flows.runs import records as run_records
 from flows.runs.console import printable
 from flows.runs.failures import RunError
 from warehouse import connect
+from warehouse.advice import how_to_get_xg
 from warehouse.connection import records
-from warehouse.home import HomeFolder
+from warehouse.home import HomeFolder, add_home_option
 
 _RUNS_SHOWN = 10
 _FAULTS_SHOWN = 25
@@ -60,7 +61,7 @@ def print_status(home: HomeFolder, as_json: bool) -> None:
     print(f"Results known up to:   {by_league or 'none'}")
     print(f"Shots held up to:      {state['newest_match_date'] or 'none'}")
     print(f"Source last answered:  {f'{answered:%Y-%m-%d %H:%M} UTC' if answered else 'never'}")
-    print(f"xG model:              {state['model_id'] or 'none; run `shotbase model`'}")
+    print(f"xG model:              {state['model_id'] or _no_model(home)}")
     _section("Coverage", state["coverage"])
     faults = state["faulty_matches"]
     more = f", the latest {_FAULTS_SHOWN} of {len(faults):,}" * (len(faults) > _FAULTS_SHOWN)
@@ -77,7 +78,14 @@ def print_status(home: HomeFolder, as_json: bool) -> None:
     )
     for name, title in (("message", "said"), ("warnings", "warned")):
         if state["runs"] and (text := state["runs"][0][name]):
-            print(f"\nThe last run {title}:\n{printable(text)}")
+            print(f"\nThe last run {title}:\n{printable(add_home_option(text, home.path))}")
+
+
+def _no_model(home: HomeFolder) -> str:
+    if not home.database.exists():
+        return "none"
+    with connect(home.path) as db:
+        return add_home_option(f"none. {how_to_get_xg(db)}", home.path)
 
 
 def check_age(home: HomeFolder, days: float) -> None:

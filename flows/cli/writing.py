@@ -116,7 +116,7 @@ def imports(
 def run(options: Options) -> None:
     """The nightly flow: ingest, then model.
 
-    Example: shotbase run --source mirror --leagues EPL,La_liga
+    Example: shotbase run --leagues EPL,La_liga --seasons 2014-
     """
     HomeFolder(options.home).create()
     launch("nightly", options)

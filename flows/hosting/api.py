@@ -2,12 +2,12 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from urllib.request import getproxies
 
 from flows.hosting.local_server import LocalServer, secret
+from flows.hosting.proxies import reach_our_server_directly
 from flows.runs.failures import RunError, is_interruption
 from warehouse.home import HomeFolder
 
@@ -41,7 +41,11 @@ def set_quiet_defaults() -> None:
 
 @contextmanager
 def prefect_api(
-    home: HomeFolder, *, ui_port: int | None = None, meanwhile: Callable[[], object] = lambda: None
+    home: HomeFolder,
+    source_urls: Iterable[str] = (),
+    *,
+    ui_port: int | None = None,
+    meanwhile: Callable[[], object] = lambda: None,
 ) -> Iterator[Api]:
     """With `ui_port`, a server of ours serves the UI and fires schedules."""
     set_quiet_defaults()
@@ -73,8 +77,7 @@ def prefect_api(
                 "PREFECT_API_URL": f"{server.origin}/api",
                 "PREFECT_API_AUTH_STRING": secret(),
             }
-            # Our own server is never behind a proxy.
-            os.environ["no_proxy"] = f"127.0.0.1,{getproxies().get('no', '')}"
+            reach_our_server_directly(source_urls)
         by_setting = {getattr(prefect.settings, name): value for name, value in updates.items()}
         stack.enter_context(prefect.settings.temporary_settings(by_setting))
         if server:

@@ -22,5 +22,5 @@ def launch(name: str, options: Options) -> None:
         import_module("flows.runs.run").read_archive_ahead(home)
 
     # Locked first, so that a second run is refused before it has waited for Prefect.
-    with only_one(home), prefect_api(home, meanwhile=get_ready):
+    with only_one(home), prefect_api(home, options.source_urls, meanwhile=get_ready):
         getattr(import_module(f"flows.{name}"), name)(options)

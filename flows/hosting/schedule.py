@@ -34,7 +34,7 @@ def keep_scheduled(options: Options, cron: str, timezone: str, ui_port: int) -> 
     with only_one(home, "schedule"), suppress(KeyboardInterrupt):  # the way to stop it
         while True:
             try:
-                with prefect_api(home, ui_port=ui_port) as api:
+                with prefect_api(home, options.source_urls, ui_port=ui_port) as api:
                     has_started = True
                     _announce(home, api)
                     return _serve(options, home, cron, timezone)

@@ -6,12 +6,17 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar
 from datetime import timedelta
+from pathlib import Path
+
+from warehouse.home import add_home_option
 
 log = logging.getLogger(__name__)
 
 LOGGERS = ("etl", "warehouse", "flows")
 _LINE_EVERY_S = 10
+_home: ContextVar[Path | None] = ContextVar("home", default=None)
 
 
 def printable(text: str) -> str:
@@ -19,11 +24,26 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text)
 
 
+@contextmanager
+def advising_on(home: Path | None) -> Iterator[None]:
+    """Within the block, each command that a message names is shown as it applies to this home."""
+    token = _home.set(home)
+    try:
+        yield
+    finally:
+        _home.reset(token)
+
+
+def for_the_user(message: str) -> str:
+    """Return a message as it is to be shown: safe to print, and with --home where it is needed."""
+    return printable(add_home_option(message, _home.get()))
+
+
 class _Handler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         prefix = "Warning: " if record.levelno >= logging.WARNING else ""
         # Looked up each time, because a progress bar swaps the stream to keep lines above it.
-        print(prefix + printable(record.getMessage()), file=sys.stderr, flush=True)
+        print(prefix + for_the_user(record.getMessage()), file=sys.stderr, flush=True)
 
 
 _HANDLER = _Handler()
@@ -35,7 +55,7 @@ class _Collector(logging.Handler):
         self._messages = messages
 
     def emit(self, record: logging.LogRecord) -> None:
-        self._messages.append(record.getMessage())
+        self._messages.append(add_home_option(record.getMessage(), _home.get()))
 
 
 @contextmanager

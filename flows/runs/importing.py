@@ -83,6 +83,8 @@ def _log(summary: ImportSummary) -> None:
     skipped = [f"Skipped {path}: {cause}" for path, cause in summary.skipped.items()]
     for lines in filter(None, (skipped, summary.notes)):
         log.info("%s", console.listed(lines, _SKIPPED_NAMED))
+    if summary.left_out:
+        log.warning("Not everything could be used.\n%s", console.listed(summary.left_out, 20))
     statuses = summary.statuses
     if parts := statuses[Status.PARTIAL] + statuses[Status.UNVERIFIED]:
         log.warning(

@@ -8,9 +8,9 @@ from functools import partial
 from etl.archive.withdrawals import read_withdrawals
 from flows.options import Options
 from flows.runs import console, repeats
+from flows.runs.completeness import check_scope
 from flows.runs.loading import load_archive
 from flows.runs.run import PipelineRun, recorded
-from flows.runs.staleness import check_staleness
 from warehouse.build import checks, publish, schema
 from warehouse.build.publish import Draft
 from warehouse.connection import records
@@ -76,7 +76,8 @@ def write_results(run: PipelineRun, *, is_asked_for: bool) -> None:
 
 def _check(run: PipelineRun, draft: Draft) -> dict[str, object]:
     checks.check(draft.db, only_warn=run.changes_no_data)
-    check_staleness(run, draft.db)
+    if run.fetched:
+        run.problems += check_scope(draft.db, run.options, run.today, run.fetched)
     run.tables = {name: records(draft.db, query) for name, query in _ARTIFACTS.items()}
     return {"warnings": len(run.warnings)}
 

@@ -24,7 +24,9 @@ R = TypeVar("R")
 def shotbase_flow(command: str) -> Callable[[Callable[P, R]], Flow[P, R]]:
     def run_name() -> str:
         options = Options.model_validate(flow_run.parameters["options"])
-        scope = f" {options.seasons} from {options.source}" * (command in ("run", "ingest"))
+        scope = ""
+        if command in ("run", "ingest"):
+            scope = f" {options.seasons} from {','.join(options.sources)}"
         return f"{command}{scope}, {flow_run.scheduled_start_time:%d %b %H:%M}"
 
     # The user's default retries would repeat requests that the source has asked us to stop.

@@ -15,7 +15,7 @@ import pyarrow as pa
 from etl.archive.lists import all_listed
 from etl.archive.store import Archive
 from etl.errors import EtlError
-from etl.understat.scope import LeagueSeason
+from etl.sources.summary import FetchSummary
 from flows.options import Options
 from flows.runs import console, records, repeats
 from flows.runs.failures import IncompleteError, explain, is_interruption
@@ -65,8 +65,8 @@ class PipelineRun:
         self.draft: Draft | None = None
         self.has_results = self.changes_no_data = False
         self._early = [_read_ahead.pop(self.home.path)] if self.home.path in _read_ahead else []
-        self.kept_current: list[LeagueSeason] = []
-        """The seasons whose latest results this run has asked for."""
+        self.fetched: dict[str, FetchSummary] = {}
+        """What each source gave, in a run that fetches."""
         self.modelled_for: tuple[date, date] | None = None
         self.imported: dict[str, repeats.ImportCounts] = {}
         self.edited_files = repeats.digest(self.home.edited_files)
@@ -114,7 +114,11 @@ def recorded(options: Options, command: str) -> Iterator[PipelineRun]:
     console.show_logs()
     collect_garbage_rarely()
     run = PipelineRun(options, command)
-    with only_one(run.home), console.collecting_warnings(run.warnings):
+    with (
+        only_one(run.home),
+        console.advising_on(run.home.path),
+        console.collecting_warnings(run.warnings),
+    ):
         run.record.save(run.home)
         token = _current.set(run)
         try:

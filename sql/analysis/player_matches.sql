@@ -59,38 +59,19 @@ parts as (
         a.player_id,
         a.minutes,
         1 as appearances,
+        a.is_starter::integer as starts,
+        a.understat_xg_chain,
+        a.understat_xg_buildup,
         nullif(a.position, 'sub') as position
     from main.appearances as a
     inner join main.matches as m on a.match_id = m.match_id
-),
-
--- Minutes from only some of a club's matches would inflate every rate.
-sides as (
-    select
-        s.season,
-        unnest([s.home_team_id, s.away_team_id]) as team_id,
-        s.match_id in (
-            select a.match_id from main.appearances as a
-            where a.minutes > 0
-        ) as is_timed
-    from main.matches as s
-    where s.data_status not in ('not_played', 'not_fetched', 'no_shots', 'result_only')
-),
-
-clubs as (
-    select
-        season,
-        team_id,
-        bool_and(is_timed) as is_timed
-    from sides
-    group by season, team_id
 )
 
 select
     p.*,
     m.match_date,
     m.data_status = 'goals_mismatch' as lacks_goals,
-    c.is_timed
+    t.match_id is not null as has_line_up
 from parts as p
 inner join main.matches as m on p.match_id = m.match_id
-left join clubs as c on p.season = c.season and p.team_id = c.team_id;
+left join internal.timed_line_ups as t on p.match_id = t.match_id and p.team_id = t.team_id;

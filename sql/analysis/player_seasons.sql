@@ -1,8 +1,42 @@
 create or replace view main.player_seasons as
 select
-    p.* exclude (first_season, last_season), -- noqa: RF02
+    p.league,
+    p.season,
+    p.player_id,
+    p.player,
+    p.team_id,
+    p.team,
+    p.minutes,
+    p.attempts,
+    p.goals,
+    p.non_penalty_goals,
+    p.xg,
+    p.npxg,
+    p.understat_xg,
+    p.key_passes,
+    p.assists,
+    p.xg_assisted,
+    p.attempts_per_90,
+    p.goals_per_90,
+    p.xg_per_90,
+    p.npxg_per_90,
+    p.xg_assisted_per_90,
+    p.goals_over_xg,
+    p.goals_over_xg_low,
+    p.goals_over_xg_high,
+    p.attempts_left_out,
+    p.blend_xg,
+    p.appearances,
+    p.usual_position,
     t.club_matches,
-    t.club_matches_with_shots
+    t.club_matches_with_shots,
+    t.club_matches_with_line_up,
+    p.starts,
+    p.matches_without_line_up,
+    p.understat_xg_chain,
+    p.understat_xg_buildup,
+    p.understat_xg_chain_per_90,
+    p.understat_xg_buildup_per_90
 from internal.player_sums(null, null, true) as p
 inner join internal.team_seasons as t
     on p.league = t.league and p.season = t.season and p.team_id = t.team_id;

@@ -1,4 +1,5 @@
 -- Players' totals between two days: by club and season, or else over all of those.
+-- A rate per 90 is over the matches that have a line-up, since only those have minutes.
 create or replace macro internal.player_sums(from_date, to_date, by_season) as table
     select
         t.league,
@@ -17,11 +18,11 @@ create or replace macro internal.player_sums(from_date, to_date, by_season) as t
         t.key_passes,
         t.assists,
         t.xg_assisted,
-        90 * t.attempts / nullif(t.minutes, 0) as attempts_per_90,
-        90 * t.goals / nullif(t.minutes, 0) as goals_per_90,
-        90 * t.xg / nullif(t.minutes, 0) as xg_per_90,
-        90 * t.npxg / nullif(t.minutes, 0) as npxg_per_90,
-        90 * t.xg_assisted / nullif(t.minutes, 0) as xg_assisted_per_90,
+        90 * t.timed_attempts / nullif(t.minutes, 0) as attempts_per_90,
+        90 * t.timed_goals / nullif(t.minutes, 0) as goals_per_90,
+        90 * t.timed_xg / nullif(t.minutes, 0) as xg_per_90,
+        90 * t.timed_npxg / nullif(t.minutes, 0) as npxg_per_90,
+        90 * t.timed_xg_assisted / nullif(t.minutes, 0) as xg_assisted_per_90,
         t.goals_over_xg,
         t.goals_over_xg - t.margin as goals_over_xg_low,
         t.goals_over_xg + t.margin as goals_over_xg_high,
@@ -30,15 +31,46 @@ create or replace macro internal.player_sums(from_date, to_date, by_season) as t
         t.appearances,
         t.usual_position,
         t.first_season,
-        t.last_season
+        t.last_season,
+        t.starts,
+        t.matches_without_line_up,
+        t.understat_xg_chain,
+        t.understat_xg_buildup,
+        90 * t.understat_xg_chain / nullif(t.minutes, 0) as understat_xg_chain_per_90,
+        90 * t.understat_xg_buildup / nullif(t.minutes, 0) as understat_xg_buildup_per_90
     from (
         select
             case when by_season then league end as league,
             case when by_season then season end as season,
             case when by_season then team_id end as team_id,
             player_id,
-            case when bool_and(is_timed) then sum(minutes) end::integer as minutes,
-            case when bool_and(is_timed) then sum(appearances) end::integer as appearances,
+            sum(minutes) filter (where has_line_up)::integer as minutes,
+            sum(appearances) filter (where has_line_up)::integer as appearances,
+            sum(starts) filter (where has_line_up)::integer as starts,
+            count(distinct match_id) filter (where not has_line_up)::integer
+                as matches_without_line_up,
+            case
+                when count(understat_xg_chain) = count(minutes)
+                    then sum(understat_xg_chain) filter (where has_line_up)
+            end as understat_xg_chain,
+            case
+                when count(understat_xg_buildup) = count(minutes)
+                    then sum(understat_xg_buildup) filter (where has_line_up)
+            end as understat_xg_buildup,
+            coalesce(sum(attempts) filter (where has_line_up), 0) as timed_attempts,
+            coalesce(sum(goals) filter (where has_line_up), 0) as timed_goals,
+            case
+                when sum(unscored) > 0 then null
+                else coalesce(sum(xg) filter (where has_line_up), 0)
+            end as timed_xg,
+            case
+                when sum(unscored) > 0 then null
+                else coalesce(sum(npxg) filter (where has_line_up), 0)
+            end as timed_npxg,
+            case
+                when sum(unscored) > 0 then null
+                else coalesce(sum(xg_assisted) filter (where has_line_up), 0)
+            end as timed_xg_assisted,
             list_mode(list_sort(list(position) filter (where minutes > 0))) as usual_position,
             min(season) as first_season,
             max(season) as last_season,

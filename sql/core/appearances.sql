@@ -8,5 +8,8 @@ create or replace table main.appearances (
     position varchar not null,
     minutes integer not null,
     yellow_cards integer not null,
-    red_cards integer not null
+    red_cards integer not null,
+    is_starter boolean,
+    understat_xg_chain double,
+    understat_xg_buildup double
 );

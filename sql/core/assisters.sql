@@ -1,4 +1,6 @@
--- The source gives the assister by name only, and names are shared.
+-- The source gives the passer by name only, and names are shared. A name is looked for among the
+-- club's players in the match, then in the season, and then in any season. At each step it must
+-- fit exactly one player.
 create or replace table internal.assisters as
 with in_match as (
     select
@@ -28,6 +30,16 @@ in_season as (
     having min(p.player_id) = max(p.player_id)
 ),
 
+in_any_season as (
+    select
+        team_id,
+        player,
+        min(player_id) as player_id
+    from in_match
+    group by team_id, player
+    having min(player_id) = max(player_id)
+),
+
 on_the_pitch as (
     select
         s.shot_id,
@@ -42,10 +54,11 @@ on_the_pitch as (
 
 select
     s.shot_id,
-    coalesce(near.player_id, club.player_id) as assister_id
+    coalesce(near.player_id, club.player_id, ever.player_id) as assister_id
 from main.shots as s
 left join on_the_pitch as near on s.shot_id = near.shot_id
 left join in_season as club
     on s.season = club.season and s.team_id = club.team_id and s.assister = club.player
+left join in_any_season as ever on s.team_id = ever.team_id and s.assister = ever.player
 where s.assister is not null and not s.is_own_goal
 order by s.shot_id;

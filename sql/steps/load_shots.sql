@@ -13,6 +13,7 @@ order by s.shot_id;
 insert into main.appearances by name
 select
     a.*,
+    nullif(a.position, 'unknown') != 'sub' as is_starter,
     if(a.side = 'home', m.home_team_id, m.away_team_id) as team_id,
     if(a.side = 'home', m.home_team, m.away_team) as team
 from new_appearances as a

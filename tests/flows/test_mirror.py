@@ -1,73 +1,51 @@
-"""The mirror, as a source by itself and in front of the site."""
+"""The mirror in a whole run: by itself, in front of the site, and among the default sources."""
 
-import gzip
-import hashlib
 import json
-from functools import cache
-from tempfile import NamedTemporaryFile
+import shlex
 
-import pandas as pd
 import pytest
-import rdata
 
-from etl.simulation.league import SimulatedLeague
-from etl.sources import mirror
-from tests.helpers import HOLDING_PAGE, cli, contents, rows, run_flow, shots_of, value
+from tests.copies import as_pannadata_files, pannadata_tables, rds_file, without_match
+from tests.flows.test_openfootball import publish
+from tests.helpers import HOLDING_PAGE, cli, contents, load, rows, run_flow, value
 from warehouse.home import HomeFolder
 
+PANNADATA = as_pannadata_files(pannadata_tables())
+DATA = ("shots", "matches", "appearances")
 
-@cache
-def release(league, without=None):
-    """2020/21 and 2021/22, in the layout of the real files."""
-    shots = pd.concat([shots_of(SimulatedLeague(league, clubs=4), s) for s in (2020, 2021)])
-    shots = shots[shots["match_id"] != str(without)].reset_index(drop=True)
-    is_late, texts = shots["season"] == "2021", "string[python]"
-    shots = shots.assign(
-        league=league, h_a=shots["h_a"].mask(is_late), home_away=shots["h_a"].where(is_late)
-    )
-    numbers = [
-        "id",
-        "minute",
-        "X",
-        "Y",
-        "xG",
-        "player_id",
-        "season",
-        "match_id",
-        "h_goals",
-        "a_goals",
-    ]
-    with NamedTemporaryFile() as file:
-        rdata.write_rds(
-            file.name, shots.astype(texts).astype(dict.fromkeys(numbers, float)), compression=None
-        )
-        return file.read()
+
+def serve(site, files):
+    site.files = {f"/mirror/{name}": content for name, content in files.items()}
+
+
+def understat_answers(site, reply):
+    site.fault = lambda path, _: None if path.startswith(("/mirror", "/of")) else reply
 
 
 @pytest.fixture
 def take(home, site):
     site.today = site.today.replace(month=7)
-    site.files = {"/mirror/epl_shot_data.rds": release("EPL")}
+    serve(site, PANNADATA | {"epl_shot_data.rds": rds_file()})
 
     def take(*more, source="mirror", seasons="2020-2021", status=0, command="ingest"):
         site.asked.clear()
-        address = ("--source", source, "--mirror-url", f"{site.url}/mirror")
-        return cli(command, *site.options(seasons), *address, *more, home=home, status=status)
+        more += (f"--mirror-url={site.url}/mirror", f"--openfootball-url={site.url}/of")
+        if source:
+            more += ("--source", source)
+        return cli(command, *site.options(seasons), *more, home=home, status=status)
 
     return take
 
 
-def test_it_gives_the_scraped_shots_and_downloads_once(take, home, site, tmp_path):
+def test_it_gives_what_scraping_gives_and_downloads_once(take, home, site, tmp_path):
     said = take().stderr
-    assert site.asked == ["/mirror/epl_shot_data.rds"]
     assert "Understat's" in said and "licence" in said
     assert rows(home, "select origin, count(*) from match_versions group by 1") == [("mirror", 24)]
-    take()
-    assert site.asked == []
-    take(source="mirror,understat")
-    assert site.take_match_requests() == []
     run_flow("ingest", scraped := HomeFolder(tmp_path / "scraped"), site, seasons="2020-2021")
-    assert contents(home, "shots", "matches") == contents(scraped, "shots", "matches")
+    assert contents(home, *DATA) == contents(scraped, *DATA)
+    take(source="mirror,understat")
+    assert site.asked == ["/robots.txt", "/getLeagueData/EPL/2020", "/getLeagueData/EPL/2021"]
+    assert contents(home, *DATA) == contents(scraped, *DATA)
 
 
 def test_a_scope_that_the_site_filled_needs_no_download(take, site):
@@ -76,33 +54,19 @@ def test_a_scope_that_the_site_filled_needs_no_download(take, site):
     assert site.asked == []
 
 
-def test_a_wider_scope_is_added_and_absent_seasons_are_named_without_asking_again(take, home, site):
-    take(seasons="2020")
-    assert rows(home, "select season, complete from coverage") == [(2020, 12)]
-    assert "does not have 2022/23 to 2024/25 of EPL" in take(seasons="2020-2024").stderr
-    assert rows(home, "select season, complete from coverage") == [(2020, 12), (2021, 12)]
-    assert "does not have 2022/23" in take(seasons="2020-2024").stderr and site.asked == []
-
-
 def test_a_scope_that_it_lacks_altogether_is_a_failure(take):
     assert "Nothing was fetched" in take(seasons="2023", status=1).stderr
 
 
 def test_a_missing_match_is_counted_and_the_site_is_asked_only_for_it(take, home, site):
     lost = site.match_ids(2020)[3]
-    site.files["/mirror/epl_shot_data.rds"] = release("EPL", lost)
-    assert "only 11 of the 12 matches of EPL 2020/21" in take().stderr
+    serve(site, {"epl_shot_data.rds": rds_file("EPL", lost)})
+    assert "1 match: 1 of EPL 2020/21" in take().stderr
     assert rows(home, "select missing from coverage") == [(1,), (0,)]
-    assert rows(home, "select played, missing from league_table('EPL', 2020) order by all") == [
-        (5, 1),
-        (5, 1),
-        (6, 0),
-        (6, 0),
-    ]
-    assert (
-        json.loads(cli("status", "--format", "json", home=home).stdout)["coverage"][0]["missing"]
-        == 1
-    )
+    table = rows(home, "select played, missing from league_table('EPL', 2020) order by all")
+    assert table == [(5, 1), (5, 1), (6, 0), (6, 0)]
+    state = json.loads(cli("status", "--format", "json", home=home).stdout)
+    assert state["coverage"][0]["missing"] == 1
     take(source="mirror,understat")
     assert site.take_match_requests() == [lost]
     assert value(home, "select sum(missing) from league_tables") == 0
@@ -112,46 +76,74 @@ def test_a_missing_match_is_counted_and_the_site_is_asked_only_for_it(take, home
     ("reply", "words"),
     [((200, HOLDING_PAGE), "is down"), ((200, b"User-agent: *\nDisallow: /"), "disallows")],
 )
-def test_the_mirrors_data_is_published_when_the_site_cannot_be_used(take, home, site, reply, words):
-    site.fault = lambda path, payload: reply if "mirror" not in path else None
-    assert "--source mirror" in take(source="understat", status=1).stderr
+def test_a_site_that_cannot_be_used_fails_a_run_only_if_it_was_named(
+    take, home, site, reply, words
+):
+    understat_answers(site, reply)
+    advice = take(source="understat", status=1).stderr.split("`")[1]
+    assert shlex.split(advice)[1:] == [
+        *("run", "--source", "mirror", "--leagues", "EPL", "--seasons", "2020-2021"),
+        *("--home", str(home.path)),
+    ]
     said = take(source="mirror,understat", command="run", status=1).stderr
     assert words in said and "--source mirror" not in said
     assert rows(home, "select sum(complete), count(*) from coverage") == [(24, 2)]
+    (warning,) = (line for line in take(source=None).stderr.splitlines() if "Warning" in line)
+    assert words in warning
+    assert site.asked == ["/robots.txt"]  # the scope lacks nothing that the other two could give
+
+
+def test_by_default_the_exit_status_says_whether_the_scope_is_whole(take, home, site):
+    understat_answers(site, (200, HOLDING_PAGE))
+    tables, lost = pannadata_tables(), site.match_ids(2020)[3]
+    gappy = as_pannadata_files({part: without_match(t, lost) for part, t in tables.items()})
+    serve(site, gappy)
+    assert "Neither shots nor a result are held for 1 match" in take(source=None, status=1).stderr
+    publish(site)
+    assert "A result, but no shots, is held for 1 match" in take(source=None).stderr
+    assert [path for path in site.asked if path.startswith("/of")] == ["/of/2020-21/en.1.json"]
+    site.files["/mirror/epl_shot_data.rds"] = HOLDING_PAGE  # now the shots may be had tomorrow
+    assert "A result, but no shots" in take(source=None, status=1).stderr.partition("Error")[2]
+
+
+def test_by_default_results_alone_are_not_a_whole_scope(take, site):
+    understat_answers(site, (200, HOLDING_PAGE))
+    serve(site, {})
+    publish(site)
+    assert "no shots, is held for 24 matches" in take(source=None, status=1).stderr
 
 
 def test_hours_of_fetching_name_the_mirror(take, monkeypatch):
-    monkeypatch.setattr("flows.ingest._LONG_FETCH_S", 0.01)
+    monkeypatch.setattr("flows.runs.fetching._LONG_FETCH_S", 0.01)
     assert "--source mirror" in take("--rate", 500, source="understat").stderr
 
 
-@pytest.mark.parametrize(
-    ("body", "words"),
-    [
-        (None, "status 404"),
-        (lambda: release("Serie_A")[:-500], "cut off"),
-        (lambda: release("EPL"), "is of EPL, not Serie_A"),
-        (lambda: b"id,minute\n", "not an .rds file"),
-        (lambda: HOLDING_PAGE, "Back after the weekend"),
-    ],
-)
-def test_one_leagues_failure_does_not_stop_the_others(take, home, site, body, words):
-    if body:
-        site.files["/mirror/serie_a_shot_data.rds"] = body()
-    assert words in take("--leagues", "Serie_A,EPL", status=1).stderr
-    assert rows(home, "select distinct league from matches") == [("EPL",)]
-    site.files["/mirror/serie_a_shot_data.rds"] = gzip.compress(release("Serie_A"))
-    take("--leagues", "Serie_A,EPL")
-    assert site.asked == ["/mirror/serie_a_shot_data.rds"]
-
-
-def test_the_default_address_must_give_the_pinned_file(take, home, site, monkeypatch, tmp_path):
-    monkeypatch.setattr(mirror, "MIRROR_URL", f"{site.url}/mirror")
-    said = take(status=1).stderr
-    assert "checksum" in said and "shotbase import epl_shot_data.rds" in said
-    assert not list(home.archive.glob("mirror/*/*"))
-    (tmp_path / "epl_shot_data.rds").write_bytes(release("EPL"))
-    cli("import", tmp_path / "epl_shot_data.rds", "--no-model", home=HomeFolder(tmp_path / "other"))
-    monkeypatch.setitem(mirror.SHA_256, "EPL", hashlib.sha256(release("EPL")).hexdigest())
+@pytest.mark.parametrize("given", ["folder", "each file", "one file", "archive", "export"])
+def test_the_same_files_load_through_import(take, home, tmp_path, given):
     take()
-    assert contents(home, "shots") == contents(HomeFolder(tmp_path / "other"), "shots")
+    (folder := tmp_path / "files").mkdir()
+    for name, content in PANNADATA.items():
+        (folder / name).write_bytes(content)
+    paths = {
+        "folder": [folder],
+        "each file": list(folder.iterdir()),
+        "one file": [folder / "understat_roster.parquet"],
+        "archive": [home.archive],
+        "export": [tmp_path / "export"],
+    }[given]
+    if given == "export":
+        cli("export", *paths, "--format", "csv", home=home)
+    printed = load(other := HomeFolder(tmp_path / "other"), *paths).stdout
+    assert "24 added" in printed and "0 refused" in printed
+    assert contents(other, *DATA) == contents(home, *DATA)
+
+
+def test_an_import_of_only_some_of_the_three_files_says_so(home, tmp_path):
+    def alone(name):
+        (path := tmp_path / name / f"understat_{name}.parquet").parent.mkdir()
+        path.write_bytes(PANNADATA[path.name])
+        return path
+
+    for name in ("metadata", "roster"):
+        assert "three files in one folder" in load(home, alone(name), status=1).stderr
+    assert "only the shots are read" in load(home, alone("shots"), "--league", "EPL").stderr

@@ -1,5 +1,6 @@
 """One whole run on the real data, and what must be true of it."""
 
+import gzip
 import json
 import math
 
@@ -27,7 +28,7 @@ def source():
 @pytest.fixture(scope="module")
 def whole_run(source, tmp_path_factory):
     path = tmp_path_factory.mktemp("real")
-    cost = shotbase("run", *source.options, home=path)
+    cost = shotbase("run", *source.scraping, home=path)
     return HomeFolder(path), cost
 
 
@@ -200,7 +201,7 @@ def test_importing_the_files_equals_scraping_them(real, source, home, prefect_ur
     differing = set(rows(home, statuses)) - set(rows(real, statuses))
     assert sorted(differing) == [(5274, "partial"), (14582, "partial")]
     before = source.requests()
-    cli("run", *source.options, home=home)
+    cli("run", *source.scraping, home=home)
     assert 0 < source.requests() - before < 20
     assert contents(home, *same) == contents(real, *same)
 
@@ -214,23 +215,42 @@ def assert_same_shots(mirrored, scraped, where="true"):
     assert all(a[0] == b[0] and abs(a[1] - b[1]) == math.ulp(b[1]) for a, b in differing)
 
 
-def test_the_mirror_equals_the_scrape(real, source, home, prefect_url):
-    asked = {kind: source.requests(kind) for kind in ("total", "match")}
-    for _ in range(2):
-        cli("ingest", "--source", "mirror", *source.options, home=home)
-    assert source.requests("total") - asked["total"] == 10  # five files, each behind a redirect
-    held = "select count(*), count(distinct match_id), min(team_id) > 0 from shots"
-    assert rows(home, held) == [(408_634, 16_331, True)]
-    assert_same_shots(home, real, "match_id != 5262")
-    assert rows(home, "select league, season from coverage where missing > 0") == [
-        ("Bundesliga", 2014),
-        ("Ligue_1", 2016),
-    ]
-    assert rows(
-        home, "select played, missing from league_table('Ligue_1', 2016) where team = 'Lyon'"
-    ) == [(37, 1)]
-    cli("ingest", "--source", "mirror,understat", *source.options, home=home)
-    assert source.requests() - asked["match"] < 20
+SPOILED = "(5826, 5827, 5828, 5829, 5830, 17136, 19400)"
+"""The matches that the stand-in for pannadata's copy lacks, or has without shots."""
+
+
+def test_a_plain_run_equals_the_scrape_while_understat_is_down(real, source, home, prefect_url):
+    with replay("--fault=holding-page") as down:
+        said = cli("run", *down.scraping, *source.downloads, home=home).stderr
+        asked = source.requests("total")
+        cli("run", *down.scraping, *source.downloads, home=home)
+    assert source.requests("total") == asked and "is down" in said
+    assert contents(home, "shots", "shot_xg") == contents(real, "shots", "shot_xg")
+    assert value(home, "select count(*) from expected_scorelines") == 16_332
+    line_ups = f"from appearances where match_id not in {SPOILED} order by all"
+    assert rows(home, line_ups) == rows(real, line_ups)
+    for season in (2015, 2020, 2021, 2022):
+        listed = json.loads(gzip.decompress((SHARED / f"understat/leagues/EPL_{season}.json.gz").read_bytes()))  # fmt: skip
+        minutes = f"select player_id, sum(minutes) from player_seasons where league = 'EPL' and season = {season} group by 1"
+        assert dict(rows(home, minutes)) == {
+            int(p["id"]): int(p["time"]) for p in listed["players"]
+        }
+
+
+def test_worldfootballrs_copy_alone_equals_the_scrape(real, home, prefect_url):
+    with replay("--without=.parquet") as only_rds:
+        for _ in range(2):
+            said = cli("ingest", "--source", "mirror", *only_rds.options, home=home).stderr
+        assert only_rds.requests("mirror") == 5 and "gave no line-ups" in said
+        held = "select count(*), count(distinct match_id), min(team_id) > 0 from shots"
+        assert rows(home, held) == [(408_634, 16_331, True)]
+        assert_same_shots(home, real, "match_id != 5262")
+        gaps = rows(home, "select league, season from coverage where missing > 0")
+        assert gaps == [("Bundesliga", 2014), ("Ligue_1", 2016)]
+        lyon = "select played, missing from league_table('Ligue_1', 2016) where team = 'Lyon'"
+        assert rows(home, lyon) == [(37, 1)]
+        cli("ingest", "--source", "mirror,understat", *only_rds.options, home=home)
+        assert only_rds.requests() < 20
     assert contents(home, "matches") == contents(real, "matches")
     assert_same_shots(home, real)
 

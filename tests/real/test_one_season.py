@@ -30,7 +30,7 @@ def test_month_by_month_with_faults_and_kills_equals_one_clean_run(home, tmp_pat
     }
     for step, today in enumerate(MONTHS):
         with replay("--as-of", today, "--seed", step, *FAULTS) as source:
-            options = (*source.options, "--seasons", 2022, "--today", today)
+            options = (*source.scraping, "--seasons", 2022, "--today", today)
             if step in kills:
                 kill_a_run(home, source, options, kills[step])
             run = cli("run", *options, home=home)
@@ -43,7 +43,7 @@ def test_month_by_month_with_faults_and_kills_equals_one_clean_run(home, tmp_pat
             assert len(listed) == value(home, coming) > 90
     clean = HomeFolder(tmp_path / "clean")
     with replay() as source:
-        cli("ingest", *source.options, "--seasons", 2022, home=clean)
+        cli("ingest", *source.scraping, "--seasons", 2022, home=clean)
     assert contents(home, "shots", "matches") == contents(clean, "shots", "matches")
 
 
@@ -51,9 +51,9 @@ def test_a_recheck_takes_in_the_sources_revisions(home, prefect_url):
     shots = "select count(*) from shots where match_id = 17549"
     scope = ("--leagues", "Bundesliga", "--seasons", "2020-2021")
     with replay("--first-versions") as source:
-        cli("ingest", *source.options, *scope, home=home)
+        cli("ingest", *source.scraping, *scope, home=home)
     assert value(home, shots) == 19
     with replay() as source:
-        cli("ingest", *source.options, *scope, "--recheck", home=home)
+        cli("ingest", *source.scraping, *scope, "--recheck", home=home)
         assert source.requests() == 2
     assert value(home, shots) == 26

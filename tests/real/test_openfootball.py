@@ -14,7 +14,7 @@ def test_a_current_warehouse_with_no_request_to_understat(home, prefect_url):
         said = cli("run", *scope, *source.options, home=home).stderr
         assert source.requests("match") == source.requests("league") == 0
     assert "La_liga 2024/25 lacks the result of 10" in said and "new club" not in said
-    assert value(home, "select count(*) from shots") == 408_634
+    assert value(home, "select count(*) from shots") == 408_661
     pairings = "count(distinct (league, season, home_team_id, away_team_id))"
     assert rows(home, f"select count(*), {pairings} from matches") == [(21_690, 21_690)]
     columns = "league, season, team_id, position, played, points, goals_for, goals_against"

@@ -52,7 +52,7 @@ def test_a_career_in_four_leagues(home):
 REFUSED = {
     "rescaled_coordinates.csv": "column 'X'.*fraction",
     "soccerdata_export.csv": "cache folder",
-    "seven_columns.csv": "lacks the ids.*shotbase score.*--source mirror",
+    "seven_columns.csv": "lacks the ids.*shotbase run.*shotbase score",
 }
 
 

@@ -54,7 +54,9 @@ class Given:
             self.add("shot_xg", shot_id=row["shot_id"], match_id=row.get("match_id", 1), xg=xg)
 
     def rows(self, query):
-        schema.refresh(self.db, ["main.matches", "main.shots", "main.forecasts"])
+        schema.refresh(
+            self.db, ["main.matches", "main.shots", "main.appearances", "main.forecasts"]
+        )
         found = self.db.execute(query).fetchall()
         return [tuple(round(v, 4) if isinstance(v, float) else v for v in row) for row in found]
 

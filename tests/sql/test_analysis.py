@@ -153,14 +153,44 @@ def test_careers_totals_between_dates_and_zones(given):
     assert given.rows(zones) == [("six_yard_box", 1), ("box", 1), ("outside_box", 2)]
 
 
-def test_rates_are_null_when_a_line_up_or_an_xg_is_missing(given):
-    given.add("matches")
-    given.add("matches", match_id=2)
-    given.add("appearances")
+def test_rates_are_over_the_matches_that_have_a_line_up(given):
+    for match_id in (1, 2, 3):
+        given.add("matches", match_id=match_id)
+        given.shot(0.1 * match_id, match_id=match_id, result="goal")
+    chain = {"understat_xg_chain": 0.3, "understat_xg_buildup": 0.1}
+    given.add("appearances", minutes=45, is_starter=True, **chain)
+    given.add("appearances", match_id=3, minutes=0)  # a list of names, with no minutes
+    columns = "goals, minutes, appearances, starts, matches_without_line_up, goals_per_90, xg_per_90, understat_xg_chain_per_90, understat_xg_buildup"
+    for view in ("player_seasons", "player_careers"):
+        assert given.rows(f"select {columns} from {view}") == [(3, 45, 1, 1, 2, 2, 0.2, 0.6, 0.1)]
+    assert given.rows("select club_matches_with_line_up from player_seasons") == [(1,)]
+    assert given.rows("select with_line_up from coverage") == [(1,)]
+
+
+def test_a_figure_is_null_when_a_part_of_it_is_unknown(given):
+    for match_id, chain in ((1, 0.3), (2, None)):
+        given.add("matches", match_id=match_id)
+        given.add("appearances", match_id=match_id, understat_xg_chain=chain)
+    given.add("matches", match_id=3, season=2021)
     given.shot(0.5)
     given.shot(match_id=2)
-    query = "select attempts, minutes, attempts_per_90, xg from player_seasons"
-    assert given.rows(query) == [(2, None, None, None)]
+    given.shot(0.5, match_id=3, season=2021)
+    query = "select minutes, attempts_per_90, xg, xg_per_90, understat_xg_chain from player_seasons order by season"
+    assert given.rows(query) == [(180, 1, None, None, None), (None, None, 0.5, None, None)]
+
+
+def test_a_passer_is_linked_through_his_clubs_other_seasons_unless_the_name_is_shared(given):
+    for season in (2019, 2020, 2021):
+        given.add("matches", match_id=season, season=season)
+    for season, player_id, name in ((2019, 20, "Bo"), (2019, 21, "Di"), (2021, 22, "Di")):
+        given.shot(match_id=season, season=season, player_id=player_id, player=name)
+    given.shot(match_id=2019, season=2019, side="away", player_id=23, player="Ed")
+    for name in ("Bo", "Di", "Ed"):
+        given.shot(match_id=2020, assister=name, result="goal" if name == "Ed" else "saved_shot")
+    linked = "select assister, assister_id from shot_details where season = 2020 order by 1"
+    assert given.rows(linked) == [("Bo", 20), ("Di", None), ("Ed", None)]
+    unlinked = "select unlinked_key_passes, unlinked_assists from coverage where season = 2020"
+    assert given.rows(unlinked) == [(2, 1)]
 
 
 def test_assisters_are_resolved_in_the_match_then_in_the_season(given):
@@ -238,7 +268,7 @@ def test_coverage_and_faults(given):
     given.add("matches", match_id=4, data_status="not_played", is_played=False)
     given.shot()
     assert given.rows("from coverage") == [
-        ("EPL", 2020, 4, 3, 1, 1, 1, 1, date(2020, 9, 1), 0, 0, date(2020, 10, 1))
+        ("EPL", 2020, 4, 3, 1, 1, 1, 1, date(2020, 9, 1), 0, 0, date(2020, 10, 1), 0, 0, 0)
     ]
     assert given.rows("select match_id from faulty_matches") == [(2,)]
     assert given.rows("select newest_match_date from freshness") == [(date(2020, 9, 1),)]

@@ -12,6 +12,7 @@ from warehouse.charts.style import BLUE, INK, ORANGE, framed, styled
 from warehouse.connection import HomePath, records
 from warehouse.current import connect_current
 from warehouse.errors import WarehouseError
+from warehouse.home import add_home_option
 from warehouse.names import league_name, percentages, race_minutes, season_name, shown_minute
 from warehouse.pitch import LENGTH_M, WIDTH_M
 
@@ -24,9 +25,10 @@ def plot_match(match_id: int, *, home: HomePath = None) -> Figure:
     own = f"where match_id = {int(match_id)}"
     with connect_current(home) as db:
         if not (found := records(db, f"from expected_scorelines {own}")):
-            raise WarehouseError(
+            message = (
                 f"Match {match_id} has no shots with xG. `shotbase scorelines` lists those that do."
             )
+            raise WarehouseError(add_home_option(message, home))
         shots = db.execute(
             f"from running_xg join shots as s using (shot_id, match_id) {own} order by shot_id"
         ).df()

@@ -10,12 +10,11 @@ import pandas as pd
 from warehouse.build import definitions, schema
 from warehouse.build.publish import Draft
 from warehouse.connection import Connection, scalar
-from warehouse.forecasts import frozen
+from warehouse.forecasts import DAYS_AHEAD, frozen
 from warehouse.forecasts.history import SETTINGS, match_history, ratings_on, results_before
 from warehouse.model import Floats, Ints, ratings
 from warehouse.model.score_grids import score_grids, summarise
 
-DAYS_AHEAD = 14
 _NAMES = ["match_id", "league", "season", "match_date", "home_team", "away_team"]
 _TABLES = ("forecasts", "forecast_probabilities", "team_ratings", "team_rating_history")
 

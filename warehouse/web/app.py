@@ -76,5 +76,5 @@ def _explain(request: Request, error: Exception) -> Response:
         if not request.url.path.startswith("/api/"):
             message = f"This address has a value that cannot be used. {_HINTS.get(place, '')}"
     if request.url.path.startswith("/api/"):
-        return JSONResponse({"detail": message}, status)
+        return JSONResponse({"detail": request.app.state.site.for_this_home(message)}, status)
     return pages.render(request, "message.html", {"message": message, "status": status}, status)

@@ -20,6 +20,7 @@ from warehouse.web.api import Day, Id
 from warehouse.web.calculator import GRID_GOALS
 from warehouse.web.shooting import Chosen, Json
 from warehouse.web.site import Db, OurSite
+from warehouse.xg.store import ModelStore
 
 router = APIRouter(include_in_schema=False)
 
@@ -34,10 +35,7 @@ def _number(value: float | None, form: str = ".2f") -> str:
 @jinja2.pass_context
 def _with_code(context: Context, message: str) -> Markup:
     """What is between backticks is code. A command gets --home, if this is not the usual one."""
-    parts = message.split("`")
-    parts[1::2] = [
-        code + context["home_option"] * code.startswith("shotbase ") for code in parts[1::2]
-    ]
+    parts = context["site"].for_this_home(message).split("`")
     return Markup().join(
         Markup("<code>%s</code>") % part if n % 2 else part for n, part in enumerate(parts)
     )
@@ -68,7 +66,7 @@ def render(request: Request, template: str, content: Json, status: int = 200) ->
     site, is_simulated = request.app.state.site, False
     with suppress(WarehouseError):  # which is what this page is about to say
         is_simulated = site.home.is_simulated
-    common = {"is_simulated": is_simulated, "home_option": site.home_option}
+    common = {"is_simulated": is_simulated, "site": site}
     page = _TEMPLATES.get_template(template).render(common | content)
     return HTMLResponse(page, status)
 
@@ -152,6 +150,8 @@ def calculator(request: Request, site: OurSite) -> HTMLResponse:
 @router.get("/report")
 def report(site: OurSite) -> HTMLResponse:
     if not site.home.report.exists():
+        with site.connections.cursor() as db:
+            ModelStore(site.home).published(db)  # without a model, this says how to get one
         raise HTTPException(404, "There is no model report yet. Run `shotbase evaluate`.")
     way_home = '<body><nav><a href="/">← Shotbase</a></nav>'
     return HTMLResponse(site.home.report.read_text(encoding="utf-8").replace("<body>", way_home, 1))

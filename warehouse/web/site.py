@@ -1,6 +1,5 @@
 """What the routes share: the home, a connection for each request, and the loaded model."""
 
-import shlex
 import threading
 from collections.abc import Iterator
 from datetime import date
@@ -9,8 +8,9 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
+from warehouse.advice import how_to_get_xg
 from warehouse.connection import Connection
-from warehouse.home import HomeFolder, default_path
+from warehouse.home import HomeFolder, add_home_option
 from warehouse.web.calculator import Calculator
 from warehouse.web.connections import Publish, Snapshots, latest_publish
 from warehouse.xg.store import ModelStore
@@ -19,9 +19,6 @@ from warehouse.xg.store import ModelStore
 class Site:
     def __init__(self, path: Path, today: date | None) -> None:
         self._path, self._today = path, today
-        self.home_option = (
-            "" if path == default_path().absolute() else f" --home {shlex.quote(str(path))}"
-        )
         self.connections = Snapshots(path)
         self._lock = threading.Lock()
         self._loaded: tuple[Publish, Calculator] | None = None
@@ -40,6 +37,13 @@ class Site:
         """All that a reply depends on, beside its address."""
         home = self.home
         return latest_publish(self._path), home.today(self._today), home.report.exists()
+
+    def for_this_home(self, message: str) -> str:
+        return add_home_option(message, self._path)
+
+    def how_to_get_xg(self) -> str:
+        with self.connections.cursor() as db:
+            return how_to_get_xg(db)
 
     def calculator(self) -> Calculator:
         """Loaded once for each publish."""

@@ -13,10 +13,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
+from warehouse.advice import how_to_get_xg
 from warehouse.connection import Connection, scalar
 from warehouse.errors import UnusableModelError, WarehouseError
 from warehouse.files import write_text
-from warehouse.home import HomeFolder
+from warehouse.home import HomeFolder, add_home_option
 from warehouse.model.inputs import PRODUCTION
 from warehouse.xg import probe
 
@@ -103,7 +104,8 @@ class ModelStore:
     def published(self, db: Connection) -> Card:
         """The model that made this warehouse's xG."""
         if not (model_id := scalar(db, "select model_id from models where is_current")):
-            raise WarehouseError("There is no xG model yet. Run `shotbase model`.")
+            message = f"There is no xG model yet. {how_to_get_xg(db)}"
+            raise WarehouseError(add_home_option(message, self.folder.parent))
         return self.card(model_id)
 
     def save(self, card: Card, models: dict[str, Any]) -> None:

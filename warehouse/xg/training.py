@@ -8,6 +8,7 @@ from itertools import pairwise
 import pandas as pd
 import pyarrow as pa
 
+from warehouse.advice import reliable_attempt_count
 from warehouse.build import definitions
 from warehouse.connection import Connection, scalar
 from warehouse.errors import TooFewShotsError
@@ -89,7 +90,7 @@ def holdout(db: Connection, shots: pd.DataFrame) -> splits.Split | None:
 def why_stale(db: Connection, card: Card) -> str | None:
     if card.method < METHOD:
         return "it gives flat rates to far and wide shots, and is not calibrated for each league"
-    attempts = scalar(db, f"select count(*) from main.shots where not is_own_goal and {_RELIABLE}")
+    attempts = reliable_attempt_count(db)
     if attempts >= card.attempts * (1 + STALE_GROWTH):
         return f"the attempts have grown from {card.attempts:,} to {attempts:,}"
     if (finished_season(db) or 0) > (card.finished_season or 0):

@@ -42,7 +42,7 @@ def test_texts_that_look_like_the_format_itself(tmp_path):
 def test_each_form_equals_the_csv(name, tmp_path):
     (tmp_path / "clean.csv").write_text(CLEAN, encoding="utf-8")
     found, clean = (read_file(p, None)[0] for p in (FOLDER / f"{name}.rds", tmp_path / "clean.csv"))
-    assert found.shots.to_pylist() == clean.shots.to_pylist()
+    assert found.tables == clean.tables
 
 
 @pytest.mark.parametrize(("name", "words"), [("code", "with code"), ("vector", "not a data frame")])

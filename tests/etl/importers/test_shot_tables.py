@@ -107,7 +107,7 @@ def read(tmp_path):
         path = tmp_path / "download"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         (found,) = read_file(path, None)
-        return found.shots.to_pylist()
+        return found.tables.shots.to_pylist()
 
     return read
 
@@ -131,9 +131,7 @@ REFUSALS = {
     r"line 5, column 'xG': 'high' is not a number": "Title\n\n" + CLEAN.replace("0.0375", "high"),
     r"line 4, column 'shotType'": CLEAN.replace("Head", "Knee"),
     r"no column for lastAction": FRAME.drop(columns="lastAction").to_csv(),
-    r"lacks the ids.*--source mirror": FRAME[
-        ["X", "Y", "situation", "shotType", "result"]
-    ].to_csv(),
+    r"lacks the ids.*shotbase run": FRAME[["X", "Y", "situation", "shotType", "result"]].to_csv(),
     r"leaves out the last action.*cache folder": "game_id,shot_id,location_x,location_y,xg,minute,result\n",
     r"flags, and not": FRAME.drop(columns="player_assisted").assign(assist=[0, 1, 0]).to_csv(),
     r"line 2 has 18 values for 20 columns$": CLEAN.replace(",,None", ""),

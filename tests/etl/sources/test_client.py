@@ -192,7 +192,14 @@ def test_a_download_may_move_to_another_host_without_our_credentials_or_cookies(
     web.get("https://files.test/a", status=503)
     web.get("https://files.test/a", body="rows")
     assert Downloader("https://me:pw@source.test").download("a", silent) == b"rows"
-    assert not {"Authorization", "Cookie"} & {*web.calls[2].request.headers}
+    assert not {"Authorization", "Cookie"} & {*web.calls[-1].request.headers}
+
+
+def test_a_retry_starts_again_from_the_releases_address(web):
+    for signature, reply in enumerate(({"status": 503}, {"status": 403}, {"body": "rows"})):
+        web.get(f"{BASE}/a", status=302, headers={"Location": f"https://files.test/{signature}"})
+        web.get(f"https://files.test/{signature}", **reply)
+    assert Downloader(BASE).download("a") == b"rows" and len(web.calls) == 6
 
 
 def test_a_download_is_not_led_into_this_machine_or_past_its_limit(web):

@@ -180,15 +180,22 @@ def test_names_stay_text_and_a_fault_is_explained(modelled_copy):
     assert "it is off" in client.get(paths[3]).text
 
 
-def test_an_empty_home_and_one_without_a_model_say_what_to_run(home, site):
+def test_an_empty_home_and_one_without_a_model_say_what_to_run(home, site, monkeypatch):
     client = client_of(home)
     command = f"<code>shotbase import PATH --home {escape(shlex.quote(str(home.path)))}</code>"
     assert command in client.get("/").text
     assert not home.path.exists()
     run_flow("ingest", home, site)
-    for path in [*every_page(home), "/calculator"]:
-        assert "shotbase model" in client.get(path).text or "search" in path, path
-    assert "shotbase evaluate" in client.get("/report").text
+    # Twelve matches are too few for a model, so the advice is to get more.
+    for path in [*every_page(home), "/calculator", "/report"]:
+        assert "<code>shotbase run --home" in client.get(path).text or "search" in path, path
+    monkeypatch.setattr("warehouse.model.splits.MIN_ATTEMPTS", 100)
+    assert "<code>shotbase model --home" in client_of(home).get("/").text
+
+
+def test_a_home_with_a_model_and_no_report_says_what_to_run(modelled):
+    for path in ("/", "/report"):
+        assert "<code>shotbase evaluate --home" in client_of(modelled).get(path).text
 
 
 def test_a_new_model_shows_without_a_restart_and_writers_are_not_locked_out(

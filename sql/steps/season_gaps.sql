@@ -1,4 +1,5 @@
--- For each season, the fixtures that are over a week past the day `today` and have no result.
+-- What each season lacks. A fixture is late if it has no result over a week after its day, as of
+-- the day `today`.
 with dated as (
     select
         m.*,
@@ -16,6 +17,7 @@ select
     any_value(results_to) as results_to,
     max(match_date) as last_date,
     any_value(missing) as missing,
+    count(*) filter (where data_status in ('not_fetched', 'result_only')) as without_shots,
     count(*) filter (where is_late) as late,
     min(match_date) filter (where is_late) as first_late,
     count(*) filter (where is_late and (match_date <= results_to) is not true) as late_in_a_row
