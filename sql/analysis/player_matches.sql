@@ -58,7 +58,6 @@ parts as (
         a.team_id,
         a.player_id,
         a.minutes,
-        1 as appearances,
         a.is_starter::integer as starts,
         a.understat_xg_chain,
         a.understat_xg_buildup,
@@ -71,7 +70,8 @@ select
     p.*,
     m.match_date,
     m.data_status = 'goals_mismatch' as lacks_goals,
-    t.match_id is not null as has_line_up
+    t.match_id is not null as has_line_up,
+    t.match_id is not null and p.minutes is not null as is_appearance
 from parts as p
 inner join main.matches as m on p.match_id = m.match_id
 left join internal.timed_line_ups as t on p.match_id = t.match_id and p.team_id = t.team_id;

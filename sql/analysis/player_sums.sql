@@ -44,18 +44,18 @@ create or replace macro internal.player_sums(from_date, to_date, by_season) as t
             case when by_season then season end as season,
             case when by_season then team_id end as team_id,
             player_id,
-            sum(minutes) filter (where has_line_up)::integer as minutes,
-            sum(appearances) filter (where has_line_up)::integer as appearances,
-            sum(starts) filter (where has_line_up)::integer as starts,
+            sum(minutes) filter (where is_appearance)::integer as minutes,
+            nullif(count(*) filter (where is_appearance), 0)::integer as appearances,
+            sum(starts) filter (where is_appearance)::integer as starts,
             count(distinct match_id) filter (where not has_line_up)::integer
                 as matches_without_line_up,
             case
-                when count(understat_xg_chain) = count(minutes)
-                    then sum(understat_xg_chain) filter (where has_line_up)
+                when bool_and(understat_xg_chain is not null) filter (where is_appearance)
+                    then sum(understat_xg_chain) filter (where is_appearance)
             end as understat_xg_chain,
             case
-                when count(understat_xg_buildup) = count(minutes)
-                    then sum(understat_xg_buildup) filter (where has_line_up)
+                when bool_and(understat_xg_buildup is not null) filter (where is_appearance)
+                    then sum(understat_xg_buildup) filter (where is_appearance)
             end as understat_xg_buildup,
             coalesce(sum(attempts) filter (where has_line_up), 0) as timed_attempts,
             coalesce(sum(goals) filter (where has_line_up), 0) as timed_goals,
