@@ -8,13 +8,13 @@ import sys
 from warehouse import connect
 from warehouse.model import inputs, metrics, splits
 from warehouse.model.trees import Trees
-from warehouse.xg import training
+from warehouse.xg.attempts import reliable_attempts
 
 JUDGED = (2019, 2020, 2021)
 
 
 def main() -> None:
-    shots = training.reliable_attempts(connect(*sys.argv[1:2]), "*")
+    shots = reliable_attempts(connect(*sys.argv[1:2]), "*")
     shots = shots[shots["season"] <= JUDGED[-1]]
     candidates = {"production": inputs.SHOTBASE}
     for group in list(inputs.GROUPS)[1:]:

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from pydantic import Field
 
+from flows import pipeline
 from flows.options import DEFAULTS, SPLIT, Options
-from flows.runs.evaluating import evaluate_home
-from flows.runs.reporting import InOrder, reported, shotbase_flow
+from flows.prefect_reporting import reporting_to_prefect, shotbase_flow
 
 
 @shotbase_flow("evaluate")
@@ -14,4 +14,5 @@ def evaluate(
     options: Options = DEFAULTS, split: Annotated[str, Field(pattern=SPLIT)] = "holdout"
 ) -> str:
     """Compare the ladder of xG models, write the report, and return its path."""
-    return str(evaluate_home(options, split, InOrder(), reported))
+    with reporting_to_prefect() as reporter:
+        return str(pipeline.evaluate(options, split, reporter))

@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
-from etl.importers.intake import ImportOptions
+from etl.importers.intake.importing import ImportOptions
 from etl.understat.scope import league_slug
-from flows.model import model
+from flows import pipeline
 from flows.options import DEFAULTS, Options
-from flows.runs.importing import import_paths
-from flows.runs.reporting import reported, shotbase_flow
+from flows.prefect_reporting import reporting_to_prefect, shotbase_flow
 
 
 @shotbase_flow("import")
@@ -19,6 +18,6 @@ def import_files(
     replace: bool = False,
 ) -> None:
     """Load these files and folders, then do what the model flow does."""
-    how = ImportOptions(league and league_slug(league), season, replace)
-    with reported(options, "import"):
-        import_paths(options, paths, how, then=lambda: model(options))
+    import_options = ImportOptions(league_slug(league) if league else None, season, replace)
+    with reporting_to_prefect() as reporter:
+        pipeline.import_files(options, paths, import_options, reporter=reporter)

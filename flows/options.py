@@ -94,7 +94,7 @@ class Options(BaseModel):
 
     @property
     def source_urls(self) -> list[str]:
-        """An address on each host that a run may ask."""
+        """One address on each host that a run may ask."""
         return [
             self.understat_url,
             self.mirror_url or sources.PANNADATA_URL,

@@ -1,10 +1,13 @@
+import json
 import os
 import runpy
 import shutil
 from datetime import date
 from pathlib import Path
 
+import pandas as pd
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 from flows.hosting.api import set_quiet_defaults
@@ -25,8 +28,10 @@ settings.load_profile("shotbase")
 
 import warehouse.model  # noqa: E402, F401  # first, since it sets how LightGBM waits
 from etl.simulation.league import SimulatedLeague  # noqa: E402
+from flows import pipeline  # noqa: E402
 from flows.hosting.api import prefect_api  # noqa: E402
-from tests.helpers import FaultySite, run_flow  # noqa: E402
+from tests.archives import ArchiveOnly  # noqa: E402
+from tests.helpers import FaultySite, run_pipeline  # noqa: E402
 from warehouse.home import HomeFolder  # noqa: E402
 
 TODAY = date(2022, 3, 1)
@@ -48,10 +53,37 @@ def prefect_url(tmp_path_factory, isolated):
         yield f"{api.ui_url}/api"
 
 
+@pytest.fixture(autouse=True)
+def without_prefect(request, monkeypatch):
+    """Commands call the pipeline directly, except in the tests that ask for `prefect_url`."""
+    if "prefect_url" not in request.fixturenames:
+        for module in ("run_commands", "demo"):
+            monkeypatch.setattr(
+                f"flows.cli.{module}.launch", lambda name, options: getattr(pipeline, name)(options)
+            )
+
+
+def shared_home(tmp_path_factory, name, fill):
+    """Return a home that the first worker to ask for it fills, and all the others read."""
+    root = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        root = root.parent
+    with FileLock(root / f"{name}.lock"):
+        if not (root / f"{name}.done").exists():
+            fill(HomeFolder(root / name))
+            (root / f"{name}.done").touch()
+    return HomeFolder(root / name)
+
+
 @pytest.fixture
 def home(tmp_path):
     # A quote and brackets, because paths end up in SQL and near glob patterns.
     return HomeFolder(tmp_path / "analyst's [home]")
+
+
+@pytest.fixture
+def archive(tmp_path):
+    return ArchiveOnly(tmp_path / "only")
 
 
 def small_site():
@@ -60,16 +92,18 @@ def small_site():
 
 
 @pytest.fixture
-def site(prefect_url):
+def site():
     with (made := small_site()).served() as made.url:
         yield made
 
 
 @pytest.fixture(scope="session")
-def first_ingest(prefect_url, tmp_path_factory):
-    with (site := small_site()).served() as site.url:
-        run_flow("ingest", made := HomeFolder(tmp_path_factory.mktemp("ingested")), site)
-    return made
+def first_ingest(tmp_path_factory):
+    def fill(home):
+        with (site := small_site()).served() as site.url:
+            run_pipeline("ingest", home, site)
+
+    return shared_home(tmp_path_factory, "ingested", fill)
 
 
 @pytest.fixture
@@ -79,7 +113,7 @@ def ingested(first_ingest, home):
 
 
 @pytest.fixture(scope="session")
-def big_site(prefect_url):
+def big_site():
     """Enough for a model, with the last season in progress."""
     made = FaultySite([SimulatedLeague("EPL")], range(2019, 2022), TODAY)
     with made.served() as made.url:
@@ -89,9 +123,11 @@ def big_site(prefect_url):
 @pytest.fixture(scope="session")
 def modelled(big_site, tmp_path_factory):
     """A home after one whole run. Read it only; `modelled_copy` is for changing."""
-    made = HomeFolder(tmp_path_factory.mktemp("modelled"))
-    run_flow("nightly", made, big_site, seasons="2019-2021")
-    return HomeFolder(made.path)
+
+    def fill(home):
+        run_pipeline("nightly", home, big_site, seasons="2019-2021")
+
+    return shared_home(tmp_path_factory, "modelled", fill)
 
 
 @pytest.fixture
@@ -105,3 +141,18 @@ def pytest_itemcollected(item):
         ("packaging", "browser")
     ):
         item.add_marker("slow")
+
+
+@pytest.fixture
+def save(tmp_path):
+    def save(name, content):
+        path = tmp_path / "files" / name
+        path.parent.mkdir(exist_ok=True)
+        if isinstance(content, pd.DataFrame):
+            content = content.to_csv(index=False)
+        path.write_text(
+            content if isinstance(content, str) else json.dumps(content), encoding="utf-8"
+        )
+        return path
+
+    return save

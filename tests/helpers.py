@@ -6,7 +6,6 @@ import os
 import subprocess
 import threading
 import time
-from importlib import import_module
 from pathlib import Path
 
 import pandas as pd
@@ -17,10 +16,11 @@ from typer.testing import CliRunner
 import warehouse
 from benchmarks.harness import SHOTBASE
 from etl.simulation.site import SimulatedSite
+from flows import pipeline
 from flows.cli.main import make_app
 from flows.hosting.local_server import secret
 from flows.options import Options
-from warehouse.build import definitions
+from warehouse.database import definitions
 
 APP = make_app()
 ROOT = Path(__file__).parents[1]
@@ -84,11 +84,16 @@ class FaultySite(SimulatedSite):
         ]
 
 
-def run_flow(name, home, site=None, **options):
+def options_for(home, site=None, **options):
     if site:
         usual = {"leagues": "EPL", "seasons": "2020", "base_url": site.url, "rate": 0}
         options = usual | {"today": site.today} | options
-    getattr(import_module(f"flows.{name}"), name)(Options(home=home.path, **options))
+    return Options(home=home.path, **options)
+
+
+def run_pipeline(name, home, site=None, **options):
+    """Do what the flow of this name does, without Prefect."""
+    getattr(pipeline, name)(options_for(home, site, **options))
 
 
 def cli(*arguments, home=None, status=0, **more):

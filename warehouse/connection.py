@@ -29,6 +29,11 @@ def literal(value: object) -> str:
     return "'" + str(value).replace("'", "''") + "'"
 
 
+def quoted(*names: str) -> str:
+    """Return a name, or the parts of a qualified one, as a SQL identifier."""
+    return ".".join('"' + name.replace('"', '""') + '"' for name in names)
+
+
 def attach(connection: Any, file: Path) -> None:
     """Attach the file read-only, as the default database.
 

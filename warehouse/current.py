@@ -4,8 +4,8 @@ from contextlib import suppress
 
 import duckdb
 
-from warehouse.build.definitions import fingerprint
 from warehouse.connection import Connection, HomePath, connect, scalar
+from warehouse.database.definitions import fingerprint
 from warehouse.errors import OutdatedError
 from warehouse.home import add_home_option
 

@@ -5,12 +5,18 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
+
+
+def draft_path(target: Path) -> Path:
+    """Return the hidden path beside the target at which its replacement is written."""
+    return target.with_name(f".{target.name}.part")
 
 
 @contextmanager
 def staged(target: Path) -> Iterator[Path]:
-    """A path at which to write a file, which then takes the target's place."""
-    draft = target.with_name(f".{target.name}.part")
+    """Yield a path at which to write a file. It replaces the target if the block ends well."""
+    draft = draft_path(target)
     target.parent.mkdir(parents=True, exist_ok=True)
     draft.unlink(missing_ok=True)
     try:
@@ -26,12 +32,14 @@ def write_text(target: Path, text: str) -> None:
 
 
 def put_in_place(draft: Path, target: Path) -> None:
+    """Replace the target with the draft in one step, and wait until that is on the disk."""
     sync(draft)
     draft.replace(target)
     sync(target.parent)
 
 
 def sync(path: Path) -> None:
+    """Wait until this file or folder is on the disk."""
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)
@@ -40,9 +48,14 @@ def sync(path: Path) -> None:
 
 
 def checksum(path: Path) -> str:
-    """Enough to notice that a file has been changed."""
-    crc = 0
+    """Return the file's size and CRC, which are enough to notice that it has been changed."""
     with path.open("rb") as file:
-        while chunk := file.read(1 << 22):
-            crc = zlib.crc32(chunk, crc)
-        return f"{file.tell()}-{crc:08x}"
+        return checksum_of_open(file)
+
+
+def checksum_of_open(file: BinaryIO) -> str:
+    file.seek(0)
+    crc = 0
+    while chunk := file.read(1 << 22):
+        crc = zlib.crc32(chunk, crc)
+    return f"{file.tell()}-{crc:08x}"

@@ -32,9 +32,6 @@ class HomeFolder:
         self.journal = self.path / "journal.json"
         self.rulings = self.path / "rulings.csv"
         self.club_names = self.path / "club_names.csv"
-        self.edited_files = (self.rulings, self.club_names)
-        """Those that the user writes."""
-        self.repeats = self.path / "repeats.json"
         self.models = self.path / "models"
         self.forecasts = self.path / "forecasts"
         self.runs = self.path / "runs"
@@ -73,6 +70,11 @@ class HomeFolder:
         return self
 
     @property
+    def needs_upgrade(self) -> bool:
+        """Whether it is a home in an older format, or a backup that does not say its format."""
+        return self.exists and self._facts.get("format") != FORMAT
+
+    @property
     def is_simulated(self) -> bool:
         return "simulated_today" in self._facts
 
@@ -95,27 +97,33 @@ class HomeFolder:
                 f"{self.path} is for {held} data, and real and simulated data never mix. "
                 "Choose another --home."
             )
-        if simulated_today and not self._facts:
-            self.prepare({"simulated_today": simulated_today.isoformat()})
         self.prepare()
+        if simulated_today and not self.is_simulated:
+            self._write_marker(simulated_today=simulated_today.isoformat())
 
-    def prepare(self, facts: dict[str, object] | None = None) -> None:
-        """Make it ready for writing: start it, adopt a backup, or bring its format up to date."""
+    def prepare(self) -> None:
+        """Check that the folder may be written to. If it is new or empty, make it a home."""
         if "?" in str(self.database.resolve()):
             raise WarehouseError(
                 f"DuckDB cannot write in {self.path}, because the path has a question mark. "
                 "Choose another --home."
             )
-        if not self.exists and (theirs := self._other_files()):
+        if self.exists:
+            return
+        if other_files := self._other_files():
             raise WarehouseError(
-                f"{self.path} is not a Shotbase home, and already holds {theirs[0]}. Choose a new "
-                f"or empty folder, such as --home {self.path / 'shotbase'}"
+                f"{self.path} is not a Shotbase home, and already holds {other_files[0]}. Choose a "
+                f"new or empty folder, such as --home {self.path / 'shotbase'}"
             )
-        # Each format has only added kinds of files. Its number keeps out older versions, which
-        # would miss those files.
-        if self._facts.get("format") != FORMAT:
-            self._facts |= {"format": FORMAT} | (facts or {})
-            write_text(self._marker, json.dumps(self._facts))
+        self.mark_as_current()
+
+    def mark_as_current(self) -> None:
+        """Note that the home is in this version's format, which keeps older versions out."""
+        self._write_marker(format=FORMAT)
+
+    def _write_marker(self, **facts: object) -> None:
+        self._facts |= facts
+        write_text(self._marker, json.dumps(self._facts))
 
     def _other_files(self) -> list[str]:
         return sorted(

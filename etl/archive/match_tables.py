@@ -20,7 +20,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from etl.archive.envelope import STAMP, Stamp
+from etl.archive.stamp import STAMP, Stamp
 from etl.errors import BadPayloadError
 from etl.understat.fixtures import Fixture
 from etl.understat.payloads import SHOT_FIELDS, Match, as_match, clean_name, parse
@@ -72,6 +72,7 @@ MATCH_ROW_SCHEMA = pa.schema(
 )
 _STAMP_KEY = b"shotbase"
 _ROWS_AT_ONCE = 5000
+"""As Python objects, rows take ten times the memory that they take in Arrow."""
 
 
 @dataclass(frozen=True)
@@ -135,7 +136,7 @@ def encode(stamp: Stamp, tables: MatchTables) -> bytes:
     else:
         # The league goes in as a column too, so that the file makes sense to any tool.
         table = tables.shots.append_column("league", pa.repeat(stamp.league, len(tables.shots)))
-    table = table.replace_schema_metadata({_STAMP_KEY: STAMP.dump_json(stamp, exclude_none=True)})
+    table = table.replace_schema_metadata({_STAMP_KEY: stamp.to_json()})
     sink = pa.BufferOutputStream()
     pq.write_table(table, sink, compression="zstd")
     return bytes(sink.getvalue())

@@ -1,30 +1,28 @@
-"""Every accepted reply and import. A file is written once and never changed."""
+"""The archive: every accepted reply and import. A file is written once and never changed."""
 
 import gzip
-import hashlib
-import os
-import re
-import weakref
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta
-from functools import lru_cache, partial
 from pathlib import Path
 from typing import TypeVar
 
+from cachetools import LRUCache
 from pydantic import TypeAdapter
 
-from etl.archive import catalogue, envelope, imports, match_tables
+from etl.archive import catalogue, envelope, imports, listing, match_tables
 from etl.archive.catalogue import Entry
-from etl.archive.envelope import FILE_NAME, LEAGUE_FILE, MATCH_FILE, MATCH_ROWS, Stamp
-from etl.archive.imports import IMPORTED, ImportRecord
+from etl.archive.file_names import IMPORTED, TABLE_KINDS, Kind, digest, kind_of
+from etl.archive.imports import ImportRecord
 from etl.archive.match_tables import MatchTables
+from etl.archive.stamp import Stamp
 from etl.archive.versions import (
     ListVersion,
     MatchVersion,
     ResultsVersion,
     Version,
+    fetch_time,
     list_version,
     match_version,
     results_version,
@@ -34,17 +32,14 @@ from etl.errors import BadPayloadError, EtlError
 from etl.files import sync, write_atomically
 from etl.results.season_file import Result, read_results
 from etl.understat.fixtures import Fixture, read_list
-from etl.understat.payloads import Match, parse
+from etl.understat.payloads import Match, as_match, parse
 from etl.understat.scope import LeagueSeason
 from etl.understat.shot_ids import ShotIds
 
 T = TypeVar("T")
 
-MAX_REJECTED_BYTES = 20_000_000
-MAX_REJECTED_FILES = 200
-_TABLES_KEPT = 24  # a file for each club of a season
-_FOLDERS = ("leagues", "matches", "mirror", "results", IMPORTED)
-_REJECTED_NAME = re.compile(r"\d{8}T\d{12}_\w*\.gz")
+_TABLES_KEPT = 24
+"""Enough that a season which was imported as a file for each club is joined with no rereading."""
 
 
 class UnusableFileError(EtlError):
@@ -52,185 +47,120 @@ class UnusableFileError(EtlError):
 
 
 class Archive:
-    def __init__(
-        self, folder: Path, *, is_read_only: bool = False, without_import: str = ""
-    ) -> None:
-        """Read the archive in this folder.
+    """An index of the versions in an archive's folder, and the means to read and add files."""
 
-        Only the holder of the home's lock may tidy the folder.
+    def __init__(
+        self, folder: Path, *, is_read_only: bool = False, without: ImportRecord | None = None
+    ) -> None:
+        """Index the folder, as if the import `without` had never been made.
+
+        Unless `is_read_only`, damaged files are moved aside, which needs the home's lock.
         """
-        self.folder, self._is_read_only = folder, is_read_only
+        self.folder = folder
+        self.files: dict[str, Entry] = {}
+        """The files in use, by their path inside the archive."""
         self.lists: dict[LeagueSeason, list[ListVersion]] = defaultdict(list)
         self.matches: dict[int, list[MatchVersion]] = defaultdict(list)
-        self.results: dict[LeagueSeason, list[ResultsVersion]] = {}
-        self.files: dict[str, Entry] = {}
-        """Those in use, by their path inside the archive."""
+        self.results: dict[LeagueSeason, list[ResultsVersion]] = defaultdict(list)
         self.unusable: dict[str, str] = {}
-        """Files that were found to be damaged or invalid, each with a message."""
+        """A message for each file that was found to be damaged or invalid."""
         self.imports: list[ImportRecord] = []
-        self.import_of: dict[str, ImportRecord] = {}
-        """For an imported file, the last import that replaced with it, or else the first."""
-        self.last_import_of: dict[str, int] = {}
-        self.joins: dict[tuple[str, int], MatchVersion | None] = {}
-        # Through a proxy, so that the archive is freed as soon as it is let go.
-        self._matches_in = lru_cache(_TABLES_KEPT)(partial(_matches_in, weakref.proxy(self)))
+        """Oldest first."""
+        self._is_read_only = is_read_only
+        self._imports_of: dict[str, list[ImportRecord]] = defaultdict(list)
+        self._latest_arrival = datetime.min
         self._shot_ids: ShotIds | None = None
-        self._fixtures: dict[str, list[Fixture]] = {}
-        self._results: dict[str, list[Result]] = {}
-        self._latest = datetime.min
+        self._fixtures_in: dict[str, list[Fixture]] = {}
+        self._results_in: dict[str, list[Result]] = {}
+        self._matches_in: LRUCache[str, dict[int, Match]] = LRUCache(_TABLES_KEPT)
         self._unsynced: set[Path] = set()
-        self._is_catalogued = True
+        if not is_read_only:
+            listing.remove_unfinished_files(folder)
         for record in imports.read_records(folder):
-            if str(record.import_id) != without_import:
-                self._register_import(record)
-        self._scan()
+            if record != without:
+                self._index_import(record)
+        self._catalogued = catalogue.load(folder / "catalogue")
+        self._index_files()
 
-    def _scan(self) -> None:
-        known = catalogue.load(self.folder / "catalogue")
-        for file, stat in self._listing():
-            if file.startswith(IMPORTED) and file not in self.import_of:
+    # The index
+
+    def _index_files(self) -> None:
+        for file, stat in listing.list_files(self.folder):
+            if file.startswith(IMPORTED) and not self.import_of(file):
                 continue
-            entry = known.pop(file, None)
+            entry = self._catalogued.get(file)
             if entry and (entry.size, entry.changed_ns) == (stat.st_size, stat.st_mtime_ns):
-                self._register(entry)
+                self._index(entry)
                 continue
             try:
-                self._enter(file, self._describe(file))
+                self._index(self._entry_for(self._read_versions(file)))
             except UnusableFileError:
                 continue
-        self._is_catalogued &= not known
 
-    def _listing(self) -> Iterator[tuple[str, os.stat_result]]:
-        """Our files, which are told from anyone else's by their names."""
-        for kind in _FOLDERS:
-            for folder in sorted(self.folder.glob(f"{kind}/*/")):
-                for found in sorted(os.scandir(folder), key=lambda found: found.name):
-                    if FILE_NAME.fullmatch(found.name):
-                        yield f"{kind}/{folder.name}/{found.name}", found.stat()
-                    elif (
-                        FILE_NAME.fullmatch(found.name.removesuffix(".part"))
-                        and not self._is_read_only
-                    ):
-                        os.unlink(found)
-
-    def _describe(self, file: str) -> Sequence[Version]:
+    def _read_versions(self, file: str) -> Sequence[Version]:
+        kind = kind_of(file)
         try:
-            if file.endswith(".parquet"):
+            if kind in TABLE_KINDS:
                 return table_versions(file, *match_tables.decode(self._content(file)))
-            if envelope.is_results(file):
-                return [results_version(file, *self._read_results(file))]
-            if not envelope.is_list(file):
-                match = self._parsed(file, MATCH_FILE)
-                stamp = match["shotbase"]
-                return [match_version(file, stamp, stamp.match_id or 0, match["payload"])]
-            league = self._parsed(file, LEAGUE_FILE)
-            stamp = league["shotbase"]
-            listed = read_list(league["payload"], stamp.league, stamp.season)
-            return [list_version(file, stamp, listed)]
+            if kind is Kind.RESULTS:
+                return [results_version(file, *self._parse_results(file))]
+            if kind is Kind.MATCH:
+                match_file = self._parse(file, envelope.MATCH_FILE)
+                stamp = match_file["shotbase"]
+                return [match_version((file,), stamp, stamp.match_id or 0, match_file["payload"])]
+            list_file = self._parse(file, envelope.LIST_FILE)
+            stamp = list_file["shotbase"]
+            return [list_version(file, stamp, read_list(list_file["payload"], *stamp.key))]
         except BadPayloadError as error:
-            raise self._refuse(file, error) from None
+            raise self._invalid(file, error) from None
 
-    def _enter(self, file: str, versions: Sequence[Version]) -> None:
-        stat = (self.folder / file).stat()
-        lists = [version for version in versions if isinstance(version, ListVersion)]
-        matches = [version for version in versions if isinstance(version, MatchVersion)]
-        results = versions[0] if isinstance(versions[0], ResultsVersion) else None
-        self._register(Entry(file, stat.st_size, stat.st_mtime_ns, lists, matches, results))
-        self._is_catalogued = False
+    def _entry_for(self, versions: Sequence[Version]) -> Entry:
+        """Return the catalogue's entry for the one file that holds these versions."""
+        first = versions[0]
+        stat = (self.folder / first.file).stat()
+        return Entry(
+            first.file,
+            stat.st_size,
+            stat.st_mtime_ns,
+            listed=first if isinstance(first, ListVersion) else None,
+            results=first if isinstance(first, ResultsVersion) else None,
+            matches=tuple(version for version in versions if isinstance(version, MatchVersion)),
+        )
 
-    def _register(self, entry: Entry) -> None:
+    def _index(self, entry: Entry) -> None:
         self.files[entry.file] = entry
-        stamp = entry.stamp
-        self._latest = max(self._latest, stamp.fetched_at or datetime.min)
+        self._latest_arrival = max(self._latest_arrival, entry.stamp.fetched_at or datetime.min)
+        if entry.listed:
+            self.lists[entry.stamp.key].append(entry.listed)
         if entry.results:
-            self.results.setdefault((stamp.league, stamp.season), []).append(entry.results)
-        for listed in entry.lists:
-            self.lists[stamp.league, stamp.season].append(listed)
+            self.results[entry.stamp.key].append(entry.results)
         for match in entry.matches:
             self.matches[match.match_id].append(match)
             if self._shot_ids:
                 self._shot_ids.add(match.match_id, match.tally.id_runs)
 
-    def forget(self, file: str) -> None:
+    def _index_import(self, record: ImportRecord) -> None:
+        self.imports.append(record)
+        for file in record.files:
+            self._imports_of[file].append(record)
+        self._latest_arrival = max(self._latest_arrival, record.imported_at)
+
+    def _forget(self, file: str) -> None:
         """Go on as if the file were not there."""
-        if entry := self.files.pop(file, None):
-            if entry.results:
-                self.results[entry.stamp.league, entry.stamp.season].remove(entry.results)
-            for listed in entry.lists:
-                self.lists[listed.stamp.league, listed.stamp.season].remove(listed)
-            for match in entry.matches:
-                self.matches[match.match_id].remove(match)
-            self._shot_ids, self._is_catalogued = None, False
-
-    def discard(self, file: str) -> None:
-        """Take back a file that an import added and then did not record."""
-        if file not in self.import_of:
-            self.forget(file)
-            (self.folder / file).unlink(missing_ok=True)
-
-    def _content(self, file: str) -> bytes:
-        """The bytes that went in, proved by gzip's checksum or by the digest in the name."""
-        with open(f"{self.folder}/{file}", "rb") as stored:
-            content = stored.read()
-        try:
-            if file.endswith(".gz") and content:
-                return gzip.decompress(content)
-            cause = "it does not match its checksum"
-            if envelope.digest(content) in file:
-                return content
-        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-            cause = str(error)
-        if self._is_read_only:
-            raise self._give_up(file, f"is damaged ({cause})")
-        place = self.folder / "damaged" / file.replace("/", "_")
-        place.parent.mkdir(exist_ok=True)
-        (self.folder / file).replace(place)
-        raise self._give_up(file, f"is damaged ({cause}). It was moved to {place}")
-
-    def _parsed(self, file: str, shape: TypeAdapter[T]) -> T:
-        try:
-            return parse(shape, self._content(file))
-        except BadPayloadError as error:
-            raise self._refuse(file, error) from None
-
-    def _refuse(self, file: str, error: BadPayloadError) -> UnusableFileError:
-        return self._give_up(file, f"is intact, but this version cannot load it ({error})")
-
-    def _give_up(self, file: str, why: str) -> UnusableFileError:
-        self.forget(file)
-        self.unusable[file] = f"The archive file {file} {why}."
-        return UnusableFileError(self.unusable[file])
-
-    def read_match(self, file: str) -> Match:
-        """Without the fields that each shot repeats about its match."""
-        return self._parsed(file, MATCH_ROWS)["payload"]
-
-    def read_whole_match(self, file: str, match_id: int) -> Match:
-        if file.endswith(".parquet"):
-            return self._matches_in(file)[match_id]
-        return self._parsed(file, MATCH_FILE)["payload"]
-
-    def read_tables(self, file: str) -> MatchTables:
-        return match_tables.decode(self._content(file))[1]
-
-    def read_list(self, version: ListVersion) -> list[Fixture]:
-        if version.file not in self._fixtures:
-            payload, stamp = self._parsed(version.file, LEAGUE_FILE)["payload"], version.stamp
-            self._fixtures[version.file] = read_list(payload, stamp.league, stamp.season).fixtures
-        return self._fixtures[version.file]
-
-    def read_results(self, version: ResultsVersion) -> list[Result]:
-        if version.file not in self._results:
-            self._results[version.file] = self._read_results(version.file)[1]
-        return self._results[version.file]
-
-    def _read_results(self, file: str) -> tuple[Stamp, list[Result]]:
-        sealed = self._parsed(file, envelope.RESULTS_FILE)
-        stamp = sealed["shotbase"]
-        return stamp, read_results(sealed["payload"], stamp.league, stamp.season).rows
+        entry = self.files.pop(file, None)
+        if entry is None:
+            return
+        if entry.listed:
+            self.lists[entry.stamp.key].remove(entry.listed)
+        if entry.results:
+            self.results[entry.stamp.key].remove(entry.results)
+        for match in entry.matches:
+            self.matches[match.match_id].remove(match)
+        self._shot_ids = None
 
     @property
     def shot_ids(self) -> ShotIds:
+        """The match that each archived shot id belongs to."""
         if self._shot_ids is None:
             self._shot_ids = ShotIds()
             for match_id, versions in self.matches.items():
@@ -238,63 +168,139 @@ class Archive:
                     self._shot_ids.add(match_id, version.tally.id_runs)
         return self._shot_ids
 
+    def match_ids_in(self, files: Iterable[str]) -> set[int]:
+        entries = [self.files[file] for file in files if file in self.files]
+        return {version.match_id for entry in entries for version in entry.matches}
+
+    # The order in which versions came
+
+    def import_of(self, file: str) -> ImportRecord | None:
+        """Return the last import that brought this file with --replace, or else the first."""
+        records = self._imports_of.get(file)
+        if not records:
+            return None
+        return next((record for record in reversed(records) if record.replaces), records[0])
+
+    def came_with_replace(self, version: Version) -> bool:
+        record = self.import_of(version.file)
+        return record is not None and record.replaces
+
+    def arrival(self, version: Version) -> datetime:
+        """Return when the version was imported or fetched. The mirror's count as earliest."""
+        record = self.import_of(version.file)
+        return record.imported_at if record else fetch_time(version)
+
+    def last_import_time(self, version: Version) -> datetime:
+        records = self._imports_of.get(version.file)
+        return records[-1].imported_at if records else datetime.min
+
     def next_moment(self) -> datetime:
-        """Now, but after every earlier fetch, so that a clock set back cannot reorder versions."""
+        """Return the time now, but after every arrival, in case the clock has been set back."""
         now = datetime.now(UTC).replace(tzinfo=None)
-        return max(now, self._latest + timedelta(microseconds=1))
+        return max(now, self._latest_arrival + timedelta(microseconds=1))
+
+    # Reading. A file that cannot be read is forgotten, and raises an UnusableFileError.
+
+    def read_match(self, file: str, match_id: int) -> Match:
+        if kind_of(file) is Kind.MATCH:
+            return self._parse(file, envelope.MATCH_FILE)["payload"]
+        if file not in self._matches_in:
+            self._matches_in[file] = self.read_tables(file).matches_with_line_ups()
+        return self._matches_in[file].get(match_id) or as_match([])
+
+    def read_match_for_loading(self, file: str) -> Match:
+        """Read a single match's file, without the fields that each shot repeats of its match."""
+        return self._parse(file, envelope.MATCH_FILE_FOR_LOADING)["payload"]
+
+    def read_tables(self, file: str) -> MatchTables:
+        return match_tables.decode(self._content(file))[1]
+
+    def read_list(self, version: ListVersion) -> list[Fixture]:
+        if version.file not in self._fixtures_in:
+            payload = self._parse(version.file, envelope.LIST_FILE)["payload"]
+            self._fixtures_in[version.file] = read_list(payload, *version.stamp.key).fixtures
+        return self._fixtures_in[version.file]
+
+    def read_results(self, version: ResultsVersion) -> list[Result]:
+        if version.file not in self._results_in:
+            self._results_in[version.file] = self._parse_results(version.file)[1]
+        return self._results_in[version.file]
+
+    def _parse_results(self, file: str) -> tuple[Stamp, list[Result]]:
+        results_file = self._parse(file, envelope.RESULTS_FILE)
+        stamp = results_file["shotbase"]
+        return stamp, read_results(results_file["payload"], *stamp.key).rows
+
+    def _parse(self, file: str, shape: TypeAdapter[T]) -> T:
+        try:
+            return parse(shape, self._content(file))
+        except BadPayloadError as error:
+            raise self._invalid(file, error) from None
+
+    def _content(self, file: str) -> bytes:
+        """Return the bytes that went in, proved by gzip's checksum or the digest in the name."""
+        content = (self.folder / file).read_bytes()
+        if file.endswith(".gz") and content:
+            try:
+                return gzip.decompress(content)
+            except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+                raise self._damaged(file, str(error)) from None
+        if digest(content) not in file:
+            raise self._damaged(file, "it does not match its checksum")
+        return content
+
+    def _damaged(self, file: str, cause: str) -> UnusableFileError:
+        """Move a damaged file aside, so that it can be fetched or imported again."""
+        if self._is_read_only:
+            return self._unusable(file, f"is damaged ({cause})")
+        new_path = self.folder / "damaged" / file.replace("/", "_")
+        new_path.parent.mkdir(exist_ok=True)
+        (self.folder / file).replace(new_path)
+        return self._unusable(file, f"is damaged ({cause}). It was moved to {new_path}")
+
+    def _invalid(self, file: str, error: BadPayloadError) -> UnusableFileError:
+        return self._unusable(file, f"is intact, but this version cannot load it ({error})")
+
+    def _unusable(self, file: str, fault: str) -> UnusableFileError:
+        self._forget(file)
+        self.unusable[file] = f"The archive file {file} {fault}."
+        return UnusableFileError(self.unusable[file])
+
+    # Writing
 
     def add(self, content: bytes, versions: Sequence[Version]) -> None:
-        """Store a sealed file that holds these versions, unless that very file is there."""
-        if (file := versions[0].file) not in self.files:
-            path = self.folder / file
-            # Waiting for the disk 16,000 times is slow, so `save` waits once for them all.
-            write_atomically(path, content, durable=False)
-            self._unsynced |= {path, path.parent, path.parent.parent}
-            self._enter(file, versions)
+        """Store a file that holds these versions, unless that very file is there already."""
+        file = versions[0].file
+        if file in self.files:
+            return
+        path = self.folder / file
+        write_atomically(path, content, durable=False)  # `save` waits for the disk once for all
+        self._unsynced |= {path, path.parent, path.parent.parent}
+        self._index(self._entry_for(versions))
+
+    def discard(self, file: str) -> None:
+        """Delete a file that an import added and then did not record."""
+        if file not in self._imports_of:
+            self._forget(file)
+            (self.folder / file).unlink(missing_ok=True)
 
     def record_import(self, record: ImportRecord) -> None:
-        """From here on, its files count."""
-        self._sync()
+        """Write an import's record, which is what makes its files count."""
+        self._wait_for_the_disk()
         imports.write_record(self.folder, record)
-        self._register_import(record)
-
-    def _register_import(self, record: ImportRecord) -> None:
-        self.imports.append(record)
-        for file in record.files:
-            if record.replaces or file not in self.import_of:
-                self.import_of[file] = record
-            self.last_import_of[file] = record.import_id
-        self._latest = max(self._latest, record.imported_at)
-
-    def keep_rejected(self, name: str, body: bytes) -> None:
-        """Keep a reply that was refused, for a person to look at. The oldest make room."""
-        folder = self.folder / "rejected"
-        file = f"{self.next_moment():%Y%m%dT%H%M%S%f}_{name}.gz"
-        write_atomically(folder / file, gzip.compress(body), durable=False)
-        ours = (path for path in folder.iterdir() if _REJECTED_NAME.fullmatch(path.name))
-        used = 0
-        for count, path in enumerate(sorted(ours, reverse=True)):
-            used += path.stat().st_size
-            if used > MAX_REJECTED_BYTES or count >= MAX_REJECTED_FILES:
-                path.unlink()
-
-    def fingerprint(self, other_inputs: set[str]) -> str:
-        """Changes whenever the choice of versions may, or one of `other_inputs` does."""
-        parts = [*sorted(self.files), *(str(record.import_id) for record in self.imports)]
-        parts += sorted(other_inputs)
-        return hashlib.sha256("\n".join(parts).encode()).hexdigest()
-
-    def _sync(self) -> None:
-        sync([path for path in self._unsynced if path.exists()])
-        self._unsynced.clear()
+        self._index_import(record)
 
     def save(self) -> None:
-        """Put new files safely on the disk, and only then list them in the catalogue."""
-        self._sync()
-        if not self._is_catalogued:
+        """Put the new files safely on the disk, and only then list them in the catalogue."""
+        self._wait_for_the_disk()
+        if self.files != self._catalogued:
             catalogue.save(self.folder / "catalogue", self.files)
-            self._is_catalogued = True
+            self._catalogued = dict(self.files)
 
+    def close(self) -> None:
+        """Free the memory of the index. The archive cannot be used afterwards."""
+        vars(self).clear()
 
-def _matches_in(archive: Archive, file: str) -> dict[int, Match]:
-    return archive.read_tables(file).matches_with_line_ups()
+    def _wait_for_the_disk(self) -> None:
+        sync([path for path in self._unsynced if path.exists()])
+        self._unsynced.clear()

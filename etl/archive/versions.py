@@ -1,18 +1,16 @@
-"""What is known about one archived copy of a list or a match, without reading its file."""
+"""What is known about each archived version of a list, a match or results, without its file."""
 
 from dataclasses import dataclass, replace
+from datetime import datetime
 
-from etl.archive.envelope import Stamp
 from etl.archive.match_tables import MatchTables
+from etl.archive.stamp import Stamp
 from etl.results.season_file import Result
 from etl.understat.fixtures import Fixture, FixtureList, implied_fixture
 from etl.understat.payloads import Match, as_match
 from etl.understat.placement import league_of, season_of_all
 from etl.understat.scope import SIMULATED_LEAGUE
 from etl.understat.tally import Tally, tally
-
-JOIN = " + "
-"""Between the files of a match that is put together from several."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,16 +25,17 @@ class ListVersion:
 
 @dataclass(frozen=True, slots=True)
 class MatchVersion:
-    file: str
+    files: tuple[str, ...]
+    """Usually one. A match that is joined from parts has several, the deciding one last."""
     stamp: Stamp
     match_id: int
     tally: Tally
     implied: Fixture | None
-    """The fixture as the match's own rows give it."""
+    """The fixture as the version itself gives it. None if it has neither shots nor a match row."""
 
     @property
-    def files(self) -> list[str]:
-        return self.file.split(JOIN)
+    def file(self) -> str:
+        return self.files[-1]
 
     @property
     def has_match_row(self) -> bool:
@@ -48,7 +47,7 @@ class MatchVersion:
         """Whether its match row tells of shots, and the version has none of them."""
         if self.implied is None or self.stamp.origin == "source":
             return False
-        return not self.tally.id_runs and not self.implied.is_placeholder
+        return not self.tally.has_shots and not self.implied.is_placeholder
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,33 +65,50 @@ class ResultsVersion:
 Version = ListVersion | MatchVersion | ResultsVersion
 
 
+def fetch_time(version: Version) -> datetime:
+    """Return when the version was fetched. Any other counts as earlier than every fetched one."""
+    return version.stamp.fetched_at or datetime.min
+
+
 def results_version(file: str, stamp: Stamp, rows: list[Result]) -> ResultsVersion:
-    return ResultsVersion(file, stamp, len(rows), sum(row.score is not None for row in rows))
+    results = sum(row.score is not None for row in rows)
+    return ResultsVersion(file, stamp, len(rows), results)
 
 
 def list_version(file: str, stamp: Stamp, listed: FixtureList) -> ListVersion:
-    """An imported list goes where its clubs and dates say, whatever it was filed under."""
-    if not stamp.fetched_at and (fixtures := listed.fixtures):
+    """Describe a fixture list. An imported one belongs where its clubs and dates say."""
+    fixtures = listed.fixtures
+    if fixtures and not stamp.fetched_at:
         season = season_of_all([fixture.source_time for fixture in fixtures])
-        stamp = replace(_placed(stamp, fixtures), season=season)
-    results = sum(fixture.is_played for fixture in listed.fixtures)
-    return ListVersion(file, stamp, len(listed.fixtures), results, listed.is_whole)
+        stamp = replace(stamp, league=_league_by_clubs(stamp, fixtures), season=season)
+    results = sum(fixture.is_played for fixture in fixtures)
+    return ListVersion(file, stamp, len(fixtures), results, listed.is_whole)
 
 
-def match_version(file: str, stamp: Stamp, match_id: int, match: Match) -> MatchVersion:
-    counted, implied = tally(match, match_id), implied_fixture(match, stamp.league)
-    if implied and (placed := _placed(stamp, [implied])) is not stamp:
-        stamp, implied = placed, implied._replace(league=placed.league)
-    return MatchVersion(file, stamp, match_id, counted, implied)
+def match_version(
+    files: tuple[str, ...], stamp: Stamp, match_id: int, match: Match
+) -> MatchVersion:
+    """Describe a match. It belongs to its clubs' league, whatever it was filed under."""
+    implied = implied_fixture(match, stamp.league)
+    if implied and (league := _league_by_clubs(stamp, [implied])) != stamp.league:
+        stamp, implied = replace(stamp, league=league), implied._replace(league=league)
+    return MatchVersion(files, stamp, match_id, tally(match, match_id), implied)
+
+
+def _league_by_clubs(stamp: Stamp, fixtures: list[Fixture]) -> str:
+    """Return the league of the fixtures' clubs if Shotbase knows them, or else the stamp's."""
+    if stamp.league == SIMULATED_LEAGUE:
+        return stamp.league
+    return league_of(club for fixture in fixtures for club in fixture.clubs) or stamp.league
 
 
 def table_versions(file: str, stamp: Stamp, tables: MatchTables) -> list[MatchVersion]:
     """Describe each match in one of the archive's Parquet files."""
     if not len(tables.match_rows):
-        return [match_version(file, stamp, match_id, match) for match_id, match in tables.matches()]
+        return [match_version((file,), stamp, *numbered) for numbered in tables.matches()]
     tallies = {match_id: tally(match, match_id) for match_id, match in tables.matches()}
     return [
-        MatchVersion(file, stamp, fixture.match_id, counted, fixture)
+        MatchVersion((file,), stamp, fixture.match_id, counted, fixture)
         for fixture, counted in rows_with_tallies(tables, tallies)
     ]
 
@@ -107,9 +123,3 @@ def rows_with_tallies(
         counted = shot_tallies.get(match_id) or tally(as_match([]), match_id)
         pairs.append((fixture, replace(counted, has_line_up=match_id in with_line_up)))
     return pairs
-
-
-def _placed(stamp: Stamp, fixtures: list[Fixture]) -> Stamp:
-    """0.1.0 could file a match under any league."""
-    league = league_of(club for fixture in fixtures for club in fixture.clubs) or stamp.league
-    return stamp if stamp.league in (league, SIMULATED_LEAGUE) else replace(stamp, league=league)

@@ -1,8 +1,7 @@
-"""Which club a name in a file of results stands for. Nothing is matched by likeness."""
+"""Which club a name in a file of results stands for. No name is matched by mere likeness."""
 
 import difflib
 import re
-import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from datetime import timedelta
@@ -10,119 +9,151 @@ from datetime import timedelta
 from etl.results.season_file import Result
 from etl.understat.clubs import name_key, shipped_clubs
 from etl.understat.fixtures import Fixture
+from etl.understat.ids import provisional_team_id
 from etl.understat.placement import season_of
 
 OwnNames = dict[str, str]
-"""The user's names, each with the name or id of its club."""
+"""The names in the user's club_names.csv, each with the name or id of its club."""
 
 _FOOTBALL_CLUB = re.compile(r"(?i)(?<!\S)(a?\.?f\.?c\.?|c\.?f\.?|football club|calcio)(?!\S)")
 # These can be all that tells two clubs of one town apart, as in SC Bastia and CA Bastia.
 _INITIALS_AND_YEARS = re.compile(r"(?<!\S)(AC|AS|CD|RC|RCD|SC|SD|SS|SV|UD|US|1\.|1[89]\d\d)(?!\S)")
-_A_DAY_OR_SO = timedelta(hours=36)
+_SAME_MATCHDAY = timedelta(hours=36)
 _LAST_SEASONS = {204: 2014}
-"""Of a club whose name has passed to a new one: Parma."""
-_PROOF = 3
-"""What one result counts for, as proof that two names are one club. A coming fixture counts 1."""
+"""The last season of each club whose name has passed to a new one. 204 is the old Parma."""
+_WEIGHT_OF_A_RESULT = 3
+"""Two names are one club if they share this many fixtures, or one match with its score."""
 
 
 class ClubFinder:
-    """For one league. It learns names as it goes."""
+    """Finds the clubs of one league by name. It learns new names as it goes."""
 
-    def __init__(self, league: str, held: Iterable[Fixture], own: OwnNames) -> None:
+    def __init__(self, league: str, held: Iterable[Fixture], own_names: OwnNames) -> None:
         self.names: dict[int, str] = {}
+        """Each club's current name, by id."""
         self.new: set[int] = set()
-        self._ids: dict[str, set[int]] = defaultdict(set)
-        self._own = {name_key(name): club for name, club in own.items()}
-        for club in (club for club in shipped_clubs() if club.league == league):
-            self._add(club.team_id, club.name, *club.other_names)
+        """The ids that this finder has made up, for clubs that it did not know."""
+        self._ids_by_name: dict[str, set[int]] = defaultdict(set)
+        self._own_names = {name_key(name): club for name, club in own_names.items()}
+        for club in shipped_clubs():
+            if club.league == league:
+                self._add(club.team_id, club.name, *club.other_names)
         by_date = sorted(held, key=lambda fixture: fixture.source_time)
-        for team_id, name in {t: n for f in by_date for t, n in sides(f)}.items():
+        latest_names = {team_id: name for fixture in by_date for team_id, name in fixture.sides}
+        for team_id, name in latest_names.items():
             self._add(team_id, name)
 
-    def _add(self, team_id: int, name: str, *others: str) -> None:
+    def _add(self, team_id: int, name: str, *other_names: str) -> None:
         self.names[team_id] = name
-        for each in (name, *others):
-            self._ids[name_key(each)].add(team_id)
+        for each in (name, *other_names):
+            self._ids_by_name[name_key(each)].add(team_id)
 
-    def _meant(self, name: str) -> str:
-        return self._own.get(name_key(name), name)
+    def _as_the_user_means(self, name: str) -> str:
+        return self._own_names.get(name_key(name), name)
 
-    def _exactly(self, name: str) -> set[int]:
+    def _exact_ids(self, name: str) -> set[int]:
+        """Return the clubs that have this name, or this id written as text."""
         if re.fullmatch(r"-?[0-9]{1,15}", name) and int(name) in self.names:
             return {int(name)}
-        return self._ids.get(name_key(name), set())
+        return self._ids_by_name.get(name_key(name), set())
 
-    def _loosely(self, name: str) -> set[int]:
-        """Without FC and the like. A town's name alone fits only a club whose own name it is."""
-        plain = _FOOTBALL_CLUB.sub("", name)
-        if len((bare := _INITIALS_AND_YEARS.sub("", plain)).split()) > 1:
-            return self._exactly(plain) or self._exactly(bare)
-        key = name_key(plain)
-        return {i for i in self._exactly(plain) if i in self.new or name_key(self.names[i]) == key}
+    def _loose_ids(self, name: str) -> set[int]:
+        """Return the clubs that have this name once FC and the like are taken off."""
+        without_fc = _FOOTBALL_CLUB.sub("", name)
+        without_initials = _INITIALS_AND_YEARS.sub("", without_fc)
+        if len(without_initials.split()) > 1:
+            return self._exact_ids(without_fc) or self._exact_ids(without_initials)
+        # What is left may be only a town, which fits no club but one whose own name it is.
+        return {
+            team_id
+            for team_id in self._exact_ids(without_fc)
+            if team_id in self.new or name_key(self.names[team_id]) == name_key(without_fc)
+        }
 
     def known(self, names: Iterable[str], season: int = 9999) -> dict[str, int]:
-        """The names of one file that are known.
+        """Return the club of each of one file's names that is known, as of this season.
 
-        Two of them are one club only if both are listed for it. Of two clubs with one name, it
-        is the older for as long as that lasted.
+        Two names in a file are taken for one club only if both are listed for it.
         """
+        exact, loose = {}, {}
+        for name in names:
+            meant = self._as_the_user_means(name)
+            if ids := self._exact_ids(meant):
+                exact[name] = _club_of_the_season(ids, season)
+            elif ids := self._loose_ids(meant):
+                loose[name] = _club_of_the_season(ids, season)
+        name_counts = Counter([*exact.values(), *loose.values()])
+        return exact | {
+            name: team_id for name, team_id in loose.items() if name_counts[team_id] == 1
+        }
 
-        def pick(ids: set[int]) -> int:
-            return min(ids, key=lambda i: (season > _LAST_SEASONS.get(i, season), i < 0, i))
-
-        meant = {name: self._meant(name) for name in names}
-        exact = {name: pick(ids) for name in meant if (ids := self._exactly(meant[name]))}
-        others = meant.keys() - exact.keys()
-        loose = {name: pick(ids) for name in others if (ids := self._loosely(meant[name]))}
-        uses = Counter([*exact.values(), *loose.values()])
-        return exact | {name: team_id for name, team_id in loose.items() if uses[team_id] == 1}
-
-    def learn(self, rows: list[Result], held: list[Fixture]) -> dict[str, int]:
-        """Like `known`, with the names that held matches prove.
+    def learn_from_matches(self, rows: list[Result], held: list[Fixture]) -> dict[str, int]:
+        """Return the club of each name in the rows that is known, or that the held matches prove.
 
         A club plays once a day, so two names for its opponent on that day are one club.
         """
-        names = sorted({club for row in rows for club in row.clubs})
-        found = self.known(names, season_of(rows[0].kick_off))
-        proof: dict[str, Counter[int]] = defaultdict(Counter)
-        for row in (row for row in rows if len(found.keys() & row.clubs) == 1):
-            own = int(row.home_team in found)
-            for fixture in held:
-                ids = [team_id for team_id, _ in sides(fixture)]
-                is_that_day = abs(fixture.source_time - row.kick_off) < _A_DAY_OR_SO
-                if is_that_day and ids[1 - own] == found[row.clubs[1 - own]]:
-                    weight = _PROOF if row.score == fixture.score else 1
-                    proof[row.clubs[own]][ids[own]] += weight
-        for name, weights in sorted(proof.items()):
-            absent = weights.keys() - found.values()
-            if len(absent) == 1 and weights[team_id := absent.pop()] >= _PROOF:
-                found[name] = team_id
-                self._ids[name_key(self._meant(name))].add(team_id)
-        return found
+        names = sorted({name for row in rows for name in row.clubs})
+        team_ids = self.known(names, season_of(rows[0].kick_off))
+        for name, weights in sorted(_evidence(rows, held, team_ids).items()):
+            candidates = weights.keys() - team_ids.values()
+            if len(candidates) != 1:
+                continue
+            (team_id,) = candidates
+            if weights[team_id] >= _WEIGHT_OF_A_RESULT:
+                team_ids[name] = team_id
+                self._ids_by_name[name_key(self._as_the_user_means(name))].add(team_id)
+        return team_ids
 
     def identify(self, rows: list[Result], held: list[Fixture]) -> dict[str, int]:
-        """Every name's club. An unknown name becomes a new club, with a negative id."""
-        found = self.learn(rows, held)
-        unknown = sorted({club for row in rows for club in row.clubs} - found.keys())
+        """Return the club of every name in the rows. An unknown name becomes a new club."""
+        team_ids = self.learn_from_matches(rows, held)
+        unknown = sorted({name for row in rows for name in row.clubs} - team_ids.keys())
         for name in unknown:
-            meant = self._meant(name)
-            found[name] = team_id = -1 - zlib.crc32(name_key(meant).encode())
-            self._add(team_id, meant)
-            self.new.add(team_id)
+            meant = self._as_the_user_means(name)
+            team_ids[name] = provisional_team_id(meant)
+            self._add(team_ids[name], meant)
+            self.new.add(team_ids[name])
+        # A later file may write the new club's name without its FC.
         for name in unknown:
-            if not self._exactly(plain := _FOOTBALL_CLUB.sub("", self._meant(name))):
-                self._ids[name_key(plain)].add(found[name])
-        return found
+            without_fc = _FOOTBALL_CLUB.sub("", self._as_the_user_means(name))
+            if not self._exact_ids(without_fc):
+                self._ids_by_name[name_key(without_fc)].add(team_ids[name])
+        return team_ids
 
-    def nearest(self, team_id: int, among: Iterable[int]) -> str | None:
-        """Only to suggest to a person."""
-        ids, wanted = set(among) - {team_id}, name_key(self.names[team_id])
-        keys = {key: min(found & ids) for key, found in self._ids.items() if found & ids}
-        close = difflib.get_close_matches(wanted, keys, 1, 0.7)
-        return self.names[keys[close[0]]] if close else None
+    def most_alike(self, team_id: int, among: Iterable[int]) -> str | None:
+        """Return the name of the other club whose name is most like this one's, as a suggestion."""
+        others = set(among) - {team_id}
+        id_by_name = {
+            key: min(ids & others) for key, ids in self._ids_by_name.items() if ids & others
+        }
+        close = difflib.get_close_matches(name_key(self.names[team_id]), id_by_name, 1, 0.7)
+        return self.names[id_by_name[close[0]]] if close else None
 
 
-def sides(fixture: Fixture) -> list[tuple[int, str]]:
-    """The home club's id and name, and the away club's."""
-    assert fixture.home_team_id is not None and fixture.away_team_id is not None
-    return [(fixture.home_team_id, fixture.home_team), (fixture.away_team_id, fixture.away_team)]
+def _club_of_the_season(ids: set[int], season: int) -> int:
+    """Of clubs that share a name, return the oldest that still existed, with a real id if any."""
+
+    def order(team_id: int) -> tuple[bool, bool, int]:
+        has_ended = season > _LAST_SEASONS.get(team_id, season)
+        return has_ended, team_id < 0, team_id
+
+    return min(ids, key=order)
+
+
+def _evidence(
+    rows: list[Result], held: list[Fixture], team_ids: dict[str, int]
+) -> dict[str, Counter[int]]:
+    """For each unknown name, weigh the held clubs that met the same opponents on the same days."""
+    weights: dict[str, Counter[int]] = defaultdict(Counter)
+    for row in rows:
+        for unknown_side, known_side in ((0, 1), (1, 0)):
+            name, opponent = row.clubs[unknown_side], row.clubs[known_side]
+            if name in team_ids or opponent not in team_ids:
+                continue
+            for fixture in held:
+                is_that_day = abs(fixture.source_time - row.kick_off) < _SAME_MATCHDAY
+                if is_that_day and fixture.team_ids[known_side] == team_ids[opponent]:
+                    team_id, _ = fixture.sides[unknown_side]
+                    is_same_result = row.score == fixture.score
+                    weights[name][team_id] += _WEIGHT_OF_A_RESULT if is_same_result else 1
+    return weights

@@ -137,7 +137,12 @@ def _in_year(when: datetime, year: int) -> datetime:
     return when.replace(year=year, day=1) + timedelta(days=when.day - 1)
 
 
-def known_to(dates: list[tuple[datetime, bool]]) -> datetime:
-    """How fresh a source is: its latest result, or with none its first fixture."""
-    played = [when for when, is_played in dates if is_played]
-    return max(played) if played else min((when for when, _ in dates), default=datetime.min)
+def known_up_to(matches: list[tuple[datetime, bool]]) -> datetime:
+    """Return how fresh a source is, given each match's time and whether it has a result.
+
+    That is the time of its latest result, or with none the time of its first fixture.
+    """
+    played = [when for when, is_played in matches if is_played]
+    if played:
+        return max(played)
+    return min((when for when, _ in matches), default=datetime.min)

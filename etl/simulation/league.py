@@ -23,6 +23,8 @@ _STEMS = ("Bar", "Cal", "Dren", "Esk", "Fol", "Hal", "Mor", "O&#039;Tal", "Quen"
 _TAILS = ("bek", "dano", "ford", "ic", "mont", "quist", "rez", "sen", "tti", "vey", "wyn")
 _POSITIONS = ("GK", "DR", "DC", "DC", "DL", "MC", "MC", "AMR", "AMC", "AML", "FW")
 _SHARE_OF_SHOTS = (0, 1, 1.5, 1.5, 1, 3, 3, 6, 6, 6, 11)
+_LEFT_FOOTED, _RIGHT_FOOTED = ("LeftFoot", "RightFoot"), ("RightFoot", "LeftFoot")
+"""The strong foot, and then the weak one."""
 _UNASSISTED = ("None", "Standard", "Rebound")
 # Situation, last action, how common, chance of a header, typical metres out, effect on log-odds.
 _KINDS = (
@@ -49,7 +51,7 @@ class SimulatedLeague:
 
     @property
     def _base(self) -> int:
-        """Keeps each league's ids apart from the others', and from real ones."""
+        """The first digits of this league's ids, which keep them apart from all others."""
         return 100 + zlib.crc32(self.league.encode()) % 900
 
     def _dice(self, *key: object) -> random.Random:
@@ -69,13 +71,13 @@ class SimulatedLeague:
                 "player_id": f"{club_id}{place:02d}",
                 "player": f"{dice.choice(_FIRST)} {dice.choice(_STEMS)}{dice.choice(_TAILS)}",
                 "position": position,
-                "feet": ("LeftFoot", "RightFoot")[:: 1 if dice.random() < 0.3 else -1],
+                "feet": _LEFT_FOOTED if dice.random() < 0.3 else _RIGHT_FOOTED,
             }
             for place, position in enumerate(_POSITIONS)
         ]
 
     def fixtures(self, season: int) -> Iterator[Json]:
-        """A double round robin. Each summer one club goes down and another comes up."""
+        """Yield a double round robin. Each summer one club goes down and another comes up."""
         clubs = [*range(self.clubs - 1), self.clubs - 1 + season % 3]
         self._dice(season).shuffle(clubs)
         rounds = 2 * (self.clubs - 1)
@@ -94,9 +96,8 @@ class SimulatedLeague:
             clubs.insert(1, clubs.pop())
 
     def _strength(self, club_id: str, season: str) -> float:
-        return self._dice(club_id, "class").gauss(0, 0.17) + self._dice(club_id, season).gauss(
-            0, 0.06
-        )
+        lasting = self._dice(club_id, "class").gauss(0, 0.17)
+        return lasting + self._dice(club_id, season).gauss(0, 0.06)
 
     def match(self, fixture: Json) -> Json:
         dice = self._dice(fixture["id"])
@@ -138,7 +139,7 @@ class SimulatedLeague:
         return {row["id"]: row for row in rows}
 
     def listing(self, season: int, today: date) -> Json:
-        """The season's list as it stands on the morning of `today`."""
+        """Return the season's list as it stands on the morning of `today`."""
         dates: list[Json] = []
         teams: dict[str, Json] = {}
         for fixture in self.fixtures(season):
@@ -164,7 +165,7 @@ def _goals(shots: list[Json], side: str) -> int:
 
 
 def _move(dice: random.Random, squad: list[Json]) -> Iterator[Json]:
-    """A shot and any rebounds, or now and then an own goal."""
+    """Yield a shot and any rebounds, or now and then an own goal."""
     situation, action, _, headed, metres, effect = dice.choices(_KINDS, [k[2] for k in _KINDS])[0]
     while True:
         shooter = dice.choices(squad, _SHARE_OF_SHOTS)[0]

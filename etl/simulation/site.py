@@ -34,14 +34,14 @@ class SimulatedSite:
         return None
 
     def reply(self, path: str) -> tuple[int, bytes]:
-        """The status and the gzipped body."""
+        """Return the status and the gzipped body."""
         payload = self.payload(path)
         body = json.dumps(payload).encode() if payload else b"Not found"
         return 200 if payload else 404, gzip.compress(body, 1)
 
     @contextmanager
     def served(self) -> Iterator[str]:
-        """Yields the base URL."""
+        """Serve for the block, and yield the base URL."""
         site = self
 
         class Handler(BaseHTTPRequestHandler):

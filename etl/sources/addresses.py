@@ -21,7 +21,7 @@ def is_web_address(url: str) -> bool:
 
 
 def is_safe_redirect(old: str, new: str) -> bool:
-    """It gives up no encryption, and does not lead from the network into this machine."""
+    """Whether a redirect keeps any encryption, and stays on this machine or off it."""
     return (
         is_web_address(new)
         and (urlsplit(old).scheme, urlsplit(new).scheme) != ("https", "http")

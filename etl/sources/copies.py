@@ -4,19 +4,24 @@ Both are GitHub releases that no longer change.
 """
 
 import hashlib
-import io
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
 from etl.archive.match_tables import MatchTables
 from etl.errors import BadPayloadError
-from etl.importers import files, pannadata, rds, tables
-from etl.importers.found import Found, FoundMatch, RefusedError
-from etl.importers.shot_table import only_seasons, read_usable_shots
+from etl.importers.contents import Contents, FoundMatch
+from etl.importers.errors import RefusedError
+from etl.importers.formats.columnar import read_parquet, read_rds
+from etl.importers.formats.recognition import Format, format_of
+from etl.importers.formats.table import Table
+from etl.importers.formats.unpacking import unpack_whole
+from etl.importers.layouts import pannadata
+from etl.importers.layouts.shot_table import only_seasons, read_usable_shots
 from etl.progress import Tracker
 from etl.sources import PANNADATA_URL, WORLDFOOTBALLR_URL
 from etl.sources.downloads import Downloader
+from etl.sources.http import NotFoundError
 from etl.understat.placement import leagues_of
 from etl.understat.scope import LeagueSeason
 from etl.understat.shot_ids import ShotIds
@@ -39,7 +44,7 @@ SHA_256 = {
 class Download:
     offered: set[LeagueSeason]
     """Every season that the downloaded files have, wanted or not."""
-    found: Iterator[Found]
+    contents: Iterator[Contents]
     """The wanted seasons. They are read as this is iterated."""
 
 
@@ -66,11 +71,11 @@ class Pannadata:
         )
         return Download(offered, pannadata.read_copy(match_rows, shots, line_ups, wanted, held))
 
-    def _table(self, part: str, track: Tracker) -> tables.Table:
+    def _table(self, part: str, track: Tracker) -> Table:
         name = pannadata.file_name(part)
         content = _checked_download(self.downloader, name, track)
         try:
-            return tables.from_parquet(content)
+            return read_parquet(content)
         except RefusedError as error:
             raise RefusedError(f"in {name}, {error}") from None
 
@@ -90,14 +95,11 @@ class WorldfootballR:
     def download(self, wanted: list[LeagueSeason], held: ShotIds, track: Tracker) -> Download:
         """Download one league's file. `wanted` has only seasons of that league."""
         league = wanted[0][0]
-        content = _checked_download(self.downloader, _rds_name(league), track)
-        if not content.startswith(rds.STARTS):
-            content = files.unpack(io.BufferedReader(io.BytesIO(content)), files.MAX_BYTES + 1)
-            files.check_size(len(content))
-        if not content.startswith(rds.STARTS):
+        content = unpack_whole(_checked_download(self.downloader, _rds_name(league), track))
+        if format_of(content) is not Format.RDS:
             raise RefusedError("it is not an .rds file")
-        table, seasons = only_seasons(tables.from_rds(content), [season for _, season in wanted])
-        found = [_read_league(table, league, held)] if table.places else []
+        table, seasons = only_seasons(read_rds(content), [season for _, season in wanted])
+        found = [_read_league(table, league, held)] if table.row_count else []
         return Download({(league, season) for season in seasons}, iter(found))
 
 
@@ -109,7 +111,10 @@ def _rds_name(league: str) -> str:
 
 
 def _checked_download(downloader: Downloader, name: str, track: Tracker) -> bytes:
-    content = downloader.download(name, track)
+    try:
+        content = downloader.download(name, track)
+    except NotFoundError as error:
+        raise NotFoundError(error.kind, f"{error}, for {name}") from None
     is_pinned = downloader.base_url in (PANNADATA_URL, WORLDFOOTBALLR_URL) and name in SHA_256
     if is_pinned and hashlib.sha256(content).hexdigest() != SHA_256[name]:
         raise RefusedError(
@@ -119,7 +124,7 @@ def _checked_download(downloader: Downloader, name: str, track: Tracker) -> byte
     return content
 
 
-def _read_league(table: tables.Table, league: str, held: ShotIds) -> Found:
+def _read_league(table: Table, league: str, held: ShotIds) -> Contents:
     usable = read_usable_shots(table)
     faults, matches = dict(usable.odd_matches), []
     for match in usable.matches:
@@ -133,8 +138,8 @@ def _read_league(table: tables.Table, league: str, held: ShotIds) -> Found:
     left_out = [pannadata.left_out(match_id, cause) for match_id, cause in faults.items()]
     if len(faults) > len(matches):
         raise RefusedError(f"most of its matches cannot be used. For one, {left_out[0]}")
-    return Found(
-        matches, novelties=usable.oddities, tables=MatchTables(usable.shots), left_out=left_out
+    return Contents(
+        matches, oddities=usable.oddities, tables=MatchTables(usable.shots), left_out=left_out
     )
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from etl.errors import FailureKind, OutageError, RequestError
 from etl.progress import Progress, Tracker, silent
-from etl.sources.http import HttpClient, Limits, PassingError
+from etl.sources.http import HttpClient, Limits, TransientError
 
 LIMITS = Limits(
     reply_bytes=200_000_000, reply_s=1800, tries=10, first_backoff_s=0.1, longest_backoff_s=4
@@ -30,7 +30,7 @@ class Downloader(HttpClient):
         """
         try:
             body = self.retrying(lambda: self._try_once(name, track))
-        except PassingError:
+        except TransientError:
             self._seems_down = True
             raise
         self._seems_down = False
@@ -53,5 +53,5 @@ class Downloader(HttpClient):
                     "it. Run again in an hour."
                 ) from None
             if error.status == 403 and error.url != url:
-                raise PassingError(FailureKind.DOWN, str(error), error.body) from None
+                raise TransientError(FailureKind.DOWN, str(error), error.body) from None
             raise

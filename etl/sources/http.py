@@ -21,8 +21,17 @@ MAX_REDIRECTS = 5
 LONGEST_RETRY_AFTER_S = 60.0
 
 
-class PassingError(RequestError):
+class TransientError(RequestError):
     """A failure that is worth another try."""
+
+
+class NotFoundError(RequestError):
+    """Status 404 or 410."""
+
+
+class _Redirect(Exception):
+    def __init__(self, location: str) -> None:
+        self.location = location
 
 
 @dataclass(frozen=True)
@@ -38,8 +47,8 @@ def is_page(body: bytes) -> bool:
     return body[:200].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")
 
 
-def saying(body: bytes) -> str:
-    """What a reply says, to follow its description in a message."""
+def quote_reply(body: bytes) -> str:
+    """Quote a reply's text, in words that can follow its description in a message."""
     from bs4 import BeautifulSoup  # only failures pay for the import
 
     text = body[:100_000].decode(errors="replace")
@@ -52,6 +61,8 @@ def saying(body: bytes) -> str:
 
 
 class HttpClient:
+    """Sends one request at a time, at least `interval_s` apart."""
+
     def __init__(self, base_url: str, limits: Limits, interval_s: float = 0) -> None:
         self.base_url, self.limits, self.interval_s = base_url.rstrip("/"), limits, interval_s
         self.requests = 0
@@ -70,15 +81,18 @@ class HttpClient:
         return tries < self.limits.tries
 
     def hold_off(self, seconds: float) -> None:
+        """Send nothing for this long."""
         self._not_before = max(self._not_before, time.monotonic() + seconds)
 
     def retrying(self, fetch: Callable[[], bytes]) -> bytes:
+        """Call `fetch` again after each transient failure, waiting twice as long each time."""
         tries = 0
         while True:
             try:
                 return fetch()
-            except PassingError:
-                if not self.may_retry(tries := tries + 1):
+            except TransientError:
+                tries += 1
+                if not self.may_retry(tries):
                     raise
                 backoff = max(self.interval_s, self.limits.first_backoff_s) * 2 ** (tries - 1)
                 self.hold_off(min(backoff, self.limits.longest_backoff_s))
@@ -89,14 +103,19 @@ class HttpClient:
             try:
                 return self._send(url, track)
             except _Redirect as redirect:
-                if not self.may_follow(url, new := urljoin(url, redirect.location)):
+                new = urljoin(url, redirect.location)
+                if not self.may_follow(url, new):
                     raise RequestError(FailureKind.CHANGED, f"a redirect to {new!r}") from None
                 url = new
         raise RequestError(FailureKind.CHANGED, f"more than {MAX_REDIRECTS} redirects")
 
     def _prepared(self, url: str) -> tuple[requests.PreparedRequest, dict[str, Any]]:
-        """Once for each host: looking up proxies and certificates costs more than a request."""
-        if (host := urlsplit(url)[:2]) not in self._hosts:
+        """Return the request, and the settings to send it with.
+
+        The settings are looked up once for each host, since that costs more than a request.
+        """
+        host = urlsplit(url)[:2]
+        if host not in self._hosts:
             transport = dict(self._session.merge_environment_settings(url, {}, True, None, None))
             if host[0] == "http":
                 transport["verify"] = True  # or the bundle is looked for on every request
@@ -115,7 +134,8 @@ class HttpClient:
         return request, transport
 
     def _send(self, url: str, track: Tracker = silent) -> bytes:
-        if (wait := self._not_before - time.monotonic()) > 0:
+        wait = self._not_before - time.monotonic()
+        if wait > 0:
             time.sleep(wait)
         self.hold_off(self.interval_s)
         self.requests += 1
@@ -128,18 +148,18 @@ class HttpClient:
                     extract_cookies_to_jar(self._session.cookies, request, reply.raw)  # type: ignore[no-untyped-call]
                 body = self._read(reply, track)
         except requests.RequestException as error:
-            raise PassingError(FailureKind.DOWN, _describe(error)) from None
+            raise TransientError(FailureKind.DOWN, _describe(error)) from None
 
         status = reply.status_code
         if status == 200 and not is_page(body):
             return body
         if reply.is_redirect:
             raise _Redirect(requests.utils.requote_uri(reply.headers["Location"]))
-        cause = f"{'a web page' if status == 200 else f'status {status}'} {saying(body)}"
+        cause = f"{'a web page' if status == 200 else f'status {status}'} {quote_reply(body)}"
         if status in (408, 429) or status >= 500:
             self._honour_retry_after(reply.headers, cause)
             kind = FailureKind.REFUSING if status == 429 else FailureKind.DOWN
-            raise PassingError(kind, cause, body, status, url)
+            raise TransientError(kind, cause, body, status, url)
         if status in (404, 410):
             raise NotFoundError(FailureKind.CHANGED, cause, body, status, url)
         kind = FailureKind.DOWN if status == 200 else FailureKind.REFUSING
@@ -147,26 +167,31 @@ class HttpClient:
 
     def _read(self, reply: requests.Response, track: Tracker) -> bytes:
         body, deadline = bytearray(), time.monotonic() + self.limits.reply_s
-        stated, shown = reply.raw.length_remaining or 0, 0
-        self._refuse_if_over(stated)
-        with track("MB", stated // 10**6) as step:
+        stated_bytes, megabytes_shown = reply.raw.length_remaining or 0, 0
+        self._refuse_if_over(stated_bytes)
+        with track("MB", stated_bytes // 10**6) as step:
             try:
                 # read1 returns what has arrived, so a reply that only trickles meets the deadline.
                 while chunk := reply.raw.read1(1 << 18, decode_content=True):
                     body += chunk
                     self._refuse_if_over(len(body))
                     if time.monotonic() > deadline:
-                        raise PassingError(FailureKind.DOWN, "a reply that took too long to arrive")
-                    if len(body) // 10**6 > shown:
-                        shown += 1
+                        raise TransientError(
+                            FailureKind.DOWN, "a reply that took too long to arrive"
+                        )
+                    if len(body) // 10**6 > megabytes_shown:
+                        megabytes_shown += 1
                         step()
             except HTTPError as error:
-                raise PassingError(FailureKind.DOWN, f"a reply that broke off ({error})") from None
+                raise TransientError(
+                    FailureKind.DOWN, f"a reply that broke off ({error})"
+                ) from None
         reply.raw.release_conn()
         return bytes(body)
 
     def _refuse_if_over(self, size: int) -> None:
-        if size > (limit := self.limits.reply_bytes):
+        limit = self.limits.reply_bytes
+        if size > limit:
             raise RequestError(FailureKind.CHANGED, f"a reply of over {limit:,} bytes")
 
     def _honour_retry_after(self, headers: Mapping[str, str], cause: str) -> None:
@@ -180,15 +205,6 @@ class HttpClient:
                 f"{seconds:.0f} seconds. Run again after that."
             )
         self.hold_off(seconds)
-
-
-class NotFoundError(RequestError):
-    """Status 404 or 410."""
-
-
-class _Redirect(Exception):
-    def __init__(self, location: str) -> None:
-        self.location = location
 
 
 def _describe(error: requests.RequestException) -> str:

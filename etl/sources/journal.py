@@ -1,4 +1,4 @@
-"""What requests have shown that left no archive file. Losing it only costs requests."""
+"""What earlier requests showed, where they left no archive file. Losing it only costs requests."""
 
 from dataclasses import dataclass, field
 from datetime import date
@@ -38,8 +38,9 @@ class Journal:
         self.refused.setdefault(fixture.listing_key, set()).add(today)
 
     def given_up(self) -> set[str]:
-        """The matches that are no longer asked for, each as its `listing_key`."""
+        """Return the `listing_key` of each match that is no longer asked for."""
         return {key for key, days in self.refused.items() if len(days) > LATER_DAYS}
 
     def refusals(self, fixture: Fixture) -> set[date]:
+        """Return the days on which this match came back empty or as another match."""
         return self.refused.get(fixture.listing_key, set())

@@ -1,18 +1,18 @@
 """The mirror: pannadata's copy of Understat, and then worldfootballR's for what still lacks."""
 
 import logging
-from collections import defaultdict
 from contextlib import closing
 from dataclasses import dataclass, field
 
-from etl.archive import envelope
-from etl.archive.choice import choose_all
-from etl.archive.envelope import Stamp
-from etl.archive.status import Choice, Status
+from etl.archive.file_names import MIRROR, Kind, kind_of
+from etl.archive.match_choice import chosen_by_season
+from etl.archive.stamp import Stamp
+from etl.archive.status import JudgedMatch, Status
 from etl.archive.store import Archive
 from etl.errors import FailureKind, OutageError, RequestError
-from etl.importers.found import Found, RefusedError, UnrelatedError
-from etl.importers.sealing import seal_matches
+from etl.importers.archive_files import archive_files
+from etl.importers.contents import Contents
+from etl.importers.errors import RefusedError, UnrelatedError
 from etl.progress import Tracker
 from etl.sources import PANNADATA_URL, WORLDFOOTBALLR_URL
 from etl.sources.copies import Copy, Pannadata, WorldfootballR
@@ -24,10 +24,7 @@ from etl.understat.scope import LeagueSeason, seasons_in_words
 
 log = logging.getLogger(__name__)
 
-_MATCHES_NAMED = 20
-
-Held = dict[LeagueSeason, list[Choice]]
-"""The matches that the archive holds of each season."""
+_MATCHES_NAMED = 100
 
 
 @dataclass(frozen=True)
@@ -37,7 +34,7 @@ class Failure:
     copy: Copy
     seasons: list[LeagueSeason]
     cause: str
-    may_pass: bool
+    is_transient: bool
     """The host was down. Otherwise the file is absent or was refused, and will be tomorrow too."""
 
 
@@ -92,7 +89,7 @@ class _Mirror:
         if not self.recheck:
             taken = self._taken_from(copy)
             scope = [key for key in scope if key not in taken and not self._lacks(copy, key)]
-        held = held_by_season(self.archive) if scope else {}
+        held = chosen_by_season(self.archive) if scope else {}
         return [
             key
             for key in scope
@@ -101,10 +98,11 @@ class _Mirror:
 
     def _taken_from(self, copy: Copy) -> set[LeagueSeason]:
         """Return the seasons of which the archive has this copy's file."""
+        kind = Kind.MATCH_TABLE if copy.has_line_ups else Kind.SHOT_TABLE
         return {
-            (entry.stamp.league, entry.stamp.season)
+            entry.stamp.key
             for file, entry in self.archive.files.items()
-            if entry.stamp.from_mirror and envelope.has_match_rows(file) == copy.has_line_ups
+            if entry.stamp.from_mirror and kind_of(file) is kind
         }
 
     def _lacks(self, copy: Copy, key: LeagueSeason) -> bool:
@@ -118,15 +116,15 @@ class _Mirror:
         stored: list[LeagueSeason] = []
         try:
             download = copy.download(wanted, self.archive.shot_ids, self.track)
-            for found in download.found:
-                stored += self._store(copy, found)
+            for contents in download.contents:
+                stored += self._store(copy, contents)
         except RequestError as error:
             cause = f"asked {copy.downloader.base_url}, got {error}"
             self.failures.append(Failure(copy, wanted, cause, error.kind is FailureKind.DOWN))
             return
         except (RefusedError, UnrelatedError) as error:
             cause = f"what {copy.downloader.base_url} sent was refused: {error}"
-            self.failures.append(Failure(copy, wanted, cause, may_pass=False))
+            self.failures.append(Failure(copy, wanted, cause, is_transient=False))
             return
         # A season of which nothing could be used counts as absent, or each run would ask again.
         offered = download.offered - (set(wanted) - set(stored))
@@ -134,23 +132,23 @@ class _Mirror:
             seasons = {season for other, season in offered if other == league}
             self.journal.mirror_seasons[copy.url_for(league)] = seasons
 
-    def _store(self, copy: Copy, found: Found) -> list[LeagueSeason]:
+    def _store(self, copy: Copy, contents: Contents) -> list[LeagueSeason]:
         """Archive one league's matches, a file for each season. Return those seasons."""
         stamps = []
-        for match in found.matches:
+        for match in contents.matches:
             assert match.league and match.implied
             stamps.append(Stamp(match.league, match.implied.season, from_mirror=True))
-        for content, versions in seal_matches(found, stamps, "mirror"):
+        for content, versions in archive_files(contents, stamps, MIRROR):
             self.archive.add(content, versions)
-        self.match_ids.update(match.match_id for match in found.matches if match.tally.id_runs)
+        self.match_ids.update(match.match_id for match in contents.matches if match.tally.has_shots)
         self.summary.matches = len(self.match_ids)
-        self.summary.oddities |= found.novelties
-        for line in found.left_out[:_MATCHES_NAMED]:
+        self.summary.oddities |= contents.oddities
+        for line in contents.left_out[:_MATCHES_NAMED]:
             log.warning("In %s's copy, %s.", copy.name, line)
-        if len(found.left_out) > _MATCHES_NAMED:
-            more = len(found.left_out) - _MATCHES_NAMED
+        if len(contents.left_out) > _MATCHES_NAMED:
+            more = len(contents.left_out) - _MATCHES_NAMED
             log.warning("In %s's copy, %s more matches are odd.", copy.name, f"{more:,}")
-        return list({(stamp.league, stamp.season) for stamp in stamps})
+        return list({stamp.key for stamp in stamps})
 
     def report(self, scope: list[LeagueSeason]) -> None:
         """Say what the copies lack, and decide which failed downloads are problems.
@@ -160,10 +158,10 @@ class _Mirror:
         """
         copies = (self.pannadata, self.worldfootballr)
         absent = [key for key in scope if any(self._lacks(copy, key) for copy in copies)]
-        held = held_by_season(self.archive) if absent or self.failures else {}
+        held = chosen_by_season(self.archive) if absent or self.failures else {}
 
         def has_no_shots(key: LeagueSeason) -> bool:
-            return not any(choice.version for choice in held[key])
+            return not any(match.version for match in held[key])
 
         if empty := [key for key in absent if has_no_shots(key)]:
             log.warning("The mirror does not have %s.", seasons_in_words(empty))
@@ -175,39 +173,34 @@ class _Mirror:
             causes = "; ".join(dict.fromkeys(failure.cause for failure in failures))
             loss = "line-ups" if copy.has_line_ups else "shots"
             message = f"{copy.name}'s copy gave no {loss} for {seasons_in_words(failed)}: {causes}."
-            is_down = any(failure.may_pass for failure in failures)
+            is_down = any(failure.is_transient for failure in failures)
             if is_down or any(has_no_shots(key) for key in failed if key not in absent):
                 self.summary.problems.append(message)
             else:
                 log.warning("%s", message)
 
 
-def held_by_season(archive: Archive) -> Held:
-    held = defaultdict(list)
-    for choice in choose_all(archive).values():
-        held[choice.fixture.league, choice.fixture.season].append(choice)
-    return held
-
-
-def lacks_shots(season: list[Choice]) -> bool:
+def lacks_shots(season: list[JudgedMatch]) -> bool:
     """Whether a fixture is unknown, or a played one lacks the shots that Understat has for it."""
-    if not has_every_fixture([choice.fixture for choice in season]):
+    if not has_every_fixture([match.fixture for match in season]):
         return True
     return not all(map(_has_all_there_is, season))
 
 
-def _has_all_there_is(choice: Choice) -> bool:
-    if choice.is_reliable or choice.status in (Status.NOT_PLAYED, Status.NO_SHOTS):
+def _has_all_there_is(match: JudgedMatch) -> bool:
+    if match.is_reliable or match.status in (Status.NOT_PLAYED, Status.NO_SHOTS):
         return True
     # These are faulty, but they are known to be all that Understat has.
-    version = choice.version
+    version = match.version
     return version is not None and (version.stamp.origin == "source" or version.has_match_row)
 
 
-def lacks_line_ups(season: list[Choice]) -> bool:
+def lacks_line_ups(season: list[JudgedMatch]) -> bool:
     """Whether a match has no line-up, other than one that came so from Understat itself."""
-    versions = [choice.version for choice in season if choice.version]
+    versions = [match.version for match in season if match.version]
     return any(
-        version.tally.id_runs and not version.tally.has_line_up and version.stamp.origin != "source"
+        version.tally.has_shots
+        and not version.tally.has_line_up
+        and version.stamp.origin != "source"
         for version in versions
     )

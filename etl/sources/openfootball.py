@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from etl.archive import envelope
-from etl.archive.envelope import Stamp
-from etl.archive.result_files import latest_download
+from etl.archive.file_names import digest, json_file_name
+from etl.archive.rejected import keep_rejected
+from etl.archive.result_choice import latest_download
+from etl.archive.stamp import Stamp
 from etl.archive.store import Archive
 from etl.archive.versions import results_version
 from etl.errors import BadPayloadError, FailureKind, OutageError, RequestError
@@ -61,7 +63,8 @@ class Openfootball:
 
     def _is_due(self, key: LeagueSeason) -> bool:
         last_read, file = self.journal.results_read.get(label(*key), (date.min, ""))
-        if not (held := latest_download(self.archive, key)) or held.file != file:
+        held = latest_download(self.archive, key)
+        if held is None or held.file != file:
             return True
         last_date = max(row.kick_off for row in self.archive.read_results(held)).date()
         return is_due_again(last_date, last_read, self.today)
@@ -74,7 +77,9 @@ class Openfootball:
                 self._read(key)
             except RequestError as error:
                 if error.body:
-                    self.archive.keep_rejected("openfootball_{}_{}".format(*key), error.body)
+                    keep_rejected(
+                        self.archive.folder, "openfootball_{}_{}".format(*key), error.body
+                    )
                 failures.append(f"{label(*key)}: asked for {_name(key)}, got {error}")
                 if len(failures) >= _FAILURES_IN_AN_OUTAGE:
                     raise OutageError(
@@ -99,11 +104,14 @@ class Openfootball:
             rows, oddities = read_results(parse(SEASON_FILE, body), *key)
         except BadPayloadError as error:
             raise RequestError(FailureKind.CHANGED, f"unexpected data ({error})", body) from None
-        stamp = Stamp(*key, None, self.archive.next_moment(), self.today, results_only=True)
-        new = results_version(envelope.file_name(stamp, body), stamp, rows)
+        stamp = Stamp(
+            *key, fetched_at=self.archive.next_moment(), fetched_on=self.today, results_only=True
+        )
+        new = results_version(json_file_name(stamp, body), stamp, rows)
         refuse_if_cut_short(held, new, body)
-        if not held or envelope.digest(body) not in held.file:
-            self.archive.add(envelope.seal(stamp, body), [held := new])
+        if held is None or digest(body) not in held.file:
+            self.archive.add(envelope.wrap(stamp, body), [new])
+            held = new
             self.summary.oddities |= {f"{label(*key)}: {oddity}" for oddity in oddities}
             if misdated := sum(row.note is not None for row in rows):
                 self.summary.oddities.add(f"{label(*key)}: {misdated} dates are outside the season")

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from etl.archive.choice import choose
-from etl.archive.lists import MAX_LOST_FIXTURES, chosen_list
+from etl.archive.list_choice import MAX_LOST_FIXTURES, chosen_list
+from etl.archive.match_choice import choose
 from etl.archive.status import Status
 from etl.archive.store import Archive
 from etl.archive.versions import ListVersion, ResultsVersion
@@ -15,16 +15,19 @@ from etl.understat.scope import LeagueSeason, label
 
 AnyList = ListVersion | ResultsVersion
 SETTLED_AFTER = timedelta(days=30)
+"""This long after a season's last match, its list is not expected to change."""
 SETTLED_LIST_EVERY = timedelta(days=7)
 
 
-def is_due_again(last_date: date, last_read: date, today: date) -> bool:
-    """Whether to read a season's list. One last read before it settled may lack final results."""
-    is_recent = last_read <= today < last_read + SETTLED_LIST_EVERY
-    return not (is_recent and last_date + SETTLED_AFTER <= last_read)
+def is_due_again(last_match: date, last_read: date, today: date) -> bool:
+    """Whether to read a season's list: daily until it has been read settled, and then weekly."""
+    was_read_settled = last_match + SETTLED_AFTER <= last_read
+    was_read_lately = last_read <= today < last_read + SETTLED_LIST_EVERY
+    return not (was_read_settled and was_read_lately)
 
 
 def refuse_if_cut_short(held: AnyList | None, new: AnyList, body: bytes) -> None:
+    """Refuse a list that has lost more than a round of the held one's fixtures or results."""
     if held and max(held.results - new.results, held.fixtures - new.fixtures) > MAX_LOST_FIXTURES:
         cause = (
             f"a list of {new.fixtures} fixtures and {new.results} results, where we hold "
@@ -44,32 +47,31 @@ class FetchPlan:
     def wants_list(self, key: LeagueSeason) -> bool:
         fixtures = chosen_list(self.archive, key)
         last_read, file = self.journal.lists_read.get(label(*key), (date.min, ""))
-        if self.recheck or file not in self.archive.files:
+        if self.recheck or file not in self.archive.files or not fixtures:
             return True
-        return not fixtures or is_due_again(
-            max(f.match_date for f in fixtures), last_read, self.today
-        )
+        last_match = max(fixture.match_date for fixture in fixtures)
+        return is_due_again(last_match, last_read, self.today)
 
     def wanted_matches(self, key: LeagueSeason) -> list[Fixture]:
-        return [f for f in chosen_list(self.archive, key) if f.is_played and self._wants(f)]
+        played = [fixture for fixture in chosen_list(self.archive, key) if fixture.is_played]
+        return [fixture for fixture in played if self._wants_match(fixture)]
 
-    def _wants(self, fixture: Fixture) -> bool:
-        choice = choose(self.archive, fixture.match_id, fixture)
-        assert choice
-        fetched = [
-            version.stamp
-            for version in self.archive.matches.get(fixture.match_id, ())
-            if version.stamp.fetched_at
-        ]
-        if choice.version and choice.status is Status.COMPLETE:
+    def _wants_match(self, fixture: Fixture) -> bool:
+        """Whether a match is missing, revised or faulty, and has tries left."""
+        versions = self.archive.matches.get(fixture.match_id, [])
+        match = choose(self.archive, versions, fixture)
+        assert match
+        fetched = [version.stamp for version in versions if version.stamp.fetched_at]
+        # The days on which it was fetched while the list gave it the same score and xG as now.
+        days_fetched = {s.fetched_on for s in fetched if s.listed_result == fixture.listed_result}
+        if match.version and match.status is Status.COMPLETE:
             if not fetched:
-                return self.fill_lineups and not choice.version.tally.has_line_up
-            if any(stamp.listed_result == fixture.listed_result for stamp in fetched):
+                return self.fill_lineups and not match.version.tally.has_line_up
+            if days_fetched:
                 return False
-        answered = {s.fetched_on for s in fetched if s.listed_result == fixture.listed_result}
-        if self.today in answered:
+        if self.today in days_fetched:
             return False
-        if self.recheck and not answered:
+        if self.recheck and not days_fetched:
             return True
-        earlier_days = (answered | self.journal.refusals(fixture)) - {self.today}
-        return len(earlier_days) <= LATER_DAYS
+        earlier_days_tried = (days_fetched | self.journal.refusals(fixture)) - {self.today}
+        return len(earlier_days_tried) <= LATER_DAYS

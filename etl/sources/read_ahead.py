@@ -1,50 +1,55 @@
-"""Makes the next few requests while the last reply is being checked and archived."""
+"""Making the next few requests while the last reply is being checked and archived."""
 
 import threading
 from collections import deque
 from collections.abc import Callable
 from queue import SimpleQueue
 
+_Outcome = bytes | Exception | None
+"""A reply's body, the failure, or None for a request that was not sent."""
+
 
 class ReadAhead:
-    """Requests go in order, one at a time. After a failure, those that are waiting are not sent.
+    """Sends requests in order, one at a time. After a failure, the waiting ones are not sent.
 
-    Not an executor, whose thread would hold up Ctrl-C until a stalled request had timed out.
+    It is not an executor, whose thread would hold up Ctrl-C until a stalled request had timed out.
     """
 
     def __init__(self, fetch: Callable[[str], bytes]) -> None:
         self._fetch = fetch
-        self._to_do: SimpleQueue[str | None] = SimpleQueue()
-        self._done: SimpleQueue[bytes | Exception | None] = SimpleQueue()
+        self._to_send: SimpleQueue[str | None] = SimpleQueue()
+        self._finished: SimpleQueue[_Outcome] = SimpleQueue()
         self._pending: deque[str] = deque()
-        self._results: dict[str, bytes | Exception | None] = {}
+        self._outcomes: dict[str, _Outcome] = {}
         self._has_failed = False
-        threading.Thread(target=self._work, daemon=True).start()
+        threading.Thread(target=self._send_in_order, daemon=True).start()
 
-    def _work(self) -> None:
-        while url := self._to_do.get():
+    def _send_in_order(self) -> None:
+        while url := self._to_send.get():
             try:
-                self._done.put(None if self._has_failed else self._fetch(url))
+                self._finished.put(None if self._has_failed else self._fetch(url))
             except Exception as error:
                 self._has_failed = True
-                self._done.put(error)
+                self._finished.put(error)
 
-    def ask(self, url: str) -> None:
-        if url not in self._pending and url not in self._results:
+    def start(self, url: str) -> None:
+        """Queue a request whose reply will be wanted soon."""
+        if url not in self._pending and url not in self._outcomes:
             self._pending.append(url)
-            self._to_do.put(url)
+            self._to_send.put(url)
 
     def get(self, url: str) -> bytes:
-        """The reply that was asked for ahead, or else a new one once all of those are in."""
-        while self._pending and not isinstance(self._results.get(url), bytes):
-            self._results[self._pending.popleft()] = self._done.get()
-        if isinstance(result := self._results.pop(url, None), Exception):
-            raise result
-        if result is None:
-            result = self._fetch(url)
+        """Return the reply to a started request, or else send one once the queue is empty."""
+        while self._pending and not isinstance(self._outcomes.get(url), bytes):
+            self._outcomes[self._pending.popleft()] = self._finished.get()
+        outcome = self._outcomes.pop(url, None)
+        if isinstance(outcome, Exception):
+            raise outcome
+        if outcome is None:
+            outcome = self._fetch(url)
             self._has_failed = False
-        return result
+        return outcome
 
     def close(self) -> None:
         self._has_failed = True
-        self._to_do.put(None)
+        self._to_send.put(None)

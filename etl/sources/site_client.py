@@ -31,7 +31,7 @@ class SiteClient(HttpClient):
         super().close()
 
     def mark_healthy(self) -> None:
-        """The last reply was good data."""
+        """Note that the last reply was good data."""
         self._requests_when_healthy = self.requests
         self._first_try: float | None = None
 
@@ -47,6 +47,7 @@ class SiteClient(HttpClient):
         return super().may_retry(tries) and not self.is_out_of_patience
 
     def may_follow(self, old: str, new: str) -> bool:
+        """Follow only within the site, and only where robots.txt allows."""
         if not super().may_follow(old, new):
             return False
         before, after = urlsplit(old), urlsplit(new)
@@ -79,12 +80,13 @@ class SiteClient(HttpClient):
                 "have it."
             )
 
-    def get(self, path: str, then: Iterable[str] = ()) -> bytes:
-        """`then` are asked for in the background, while the caller deals with this reply."""
+    def get(self, path: str, next_paths: Iterable[str] = ()) -> bytes:
+        """Return a reply, and ask for `next_paths` in the background while it is dealt with."""
         self._refuse_if_disallowed(self.base_url + path)
         body = self._get(self.base_url + path)
-        for coming in filter(self._allows, (self.base_url + path for path in then)):
-            self._ahead.ask(coming)
+        for next_path in next_paths:
+            if self._allows(self.base_url + next_path):
+                self._ahead.start(self.base_url + next_path)
         return body
 
     def _get(self, url: str) -> bytes:

@@ -32,21 +32,21 @@ def shipped_clubs() -> list[Club]:
 
 
 def name_key(name: str) -> str:
-    """A name without its case, accents, spaces and punctuation."""
+    """Return a name without its case, accents, spaces and punctuation."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", name.casefold()))
 
 
 @cache
-def _by_name() -> dict[str, Club]:
-    sharing = defaultdict(set)
+def _clubs_by_name() -> dict[str, Club]:
+    sharing_a_name = defaultdict(set)
     for club in shipped_clubs():
         for name in club.other_names:
-            sharing[name_key(name)].add(club)
-    others = {key: clubs.pop() for key, clubs in sharing.items() if len(clubs) == 1}
-    return others | {name_key(club.name): club for club in shipped_clubs()}
+            sharing_a_name[name_key(name)].add(club)
+    by_other_name = {key: clubs.pop() for key, clubs in sharing_a_name.items() if len(clubs) == 1}
+    return by_other_name | {name_key(club.name): club for club in shipped_clubs()}
 
 
 @cache
 def club_named(name: str) -> Club | None:
-    """The club that Understat calls this, or else the only one that others call this."""
-    return _by_name().get(name_key(name))
+    """Return the club that Understat calls by this name, or else the only one that others do."""
+    return _clubs_by_name().get(name_key(name))

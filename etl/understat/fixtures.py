@@ -7,7 +7,6 @@ from typing import NamedTuple
 from etl.errors import BadPayloadError
 from etl.understat.mending import FIXTURE_LEFT_OUT, are_few
 from etl.understat.payloads import (
-    SIDES,
     HistoryRow,
     League,
     Listing,
@@ -18,10 +17,12 @@ from etl.understat.payloads import (
     all_shots,
     clean_name,
 )
+from etl.understat.scope import LeagueSeason
 
 # The source's stamps have no zone. In these seasons they run ahead of UTC, past midnight.
 _HOURS_AHEAD = {2015: 4, 2016: 4}
-_NO_RESULT = Score(h=None, a=None), MatchXg(h=None, a=None)
+_NO_SCORE = Score(h=None, a=None)
+_NO_XG = MatchXg(h=None, a=None)
 
 
 class Fixture(NamedTuple):
@@ -54,8 +55,22 @@ class Fixture(NamedTuple):
         return (self.source_time - timedelta(hours=_HOURS_AHEAD.get(self.season, 0))).date()
 
     @property
+    def key(self) -> LeagueSeason:
+        return self.league, self.season
+
+    @property
     def clubs(self) -> tuple[str, str]:
         return self.home_team, self.away_team
+
+    @property
+    def team_ids(self) -> tuple[int | None, int | None]:
+        return self.home_team_id, self.away_team_id
+
+    @property
+    def sides(self) -> list[tuple[int, str]]:
+        """The id and name of the home club and of the away club, once both have ids."""
+        assert self.home_team_id is not None and self.away_team_id is not None
+        return [(self.home_team_id, self.home_team), (self.away_team_id, self.away_team)]
 
     @property
     def score(self) -> tuple[int | None, int | None]:
@@ -67,16 +82,17 @@ class Fixture(NamedTuple):
 
     @property
     def is_placeholder(self) -> bool:
-        """An awarded match, or one with no data, is listed with xG of 0 or equal to its score."""
+        """Whether its xG is 0 or equals its score, as for an awarded match or one with no data."""
         return self.is_played and self.xg in ((0, 0), self.score)
 
     @property
     def listed_result(self) -> str:
-        """Changes when the source revises the match."""
+        """The score and xG as text, which changes when the source revises the match."""
         return f"{self.score} {self.xg}"
 
     @property
     def listing_key(self) -> str:
+        """Text that stands for this match as it is now listed."""
         return f"{self.match_id} {self.listed_result}"
 
 
@@ -91,6 +107,8 @@ class FixtureList(NamedTuple):
 
 
 def read_list(payload: League, league: str, season: int) -> FixtureList:
+    """Read a league's payload. A few odd fixtures are left out, and many refuse the list."""
+    # A club's history has no match ids, so its rows are found by club and time.
     history = {
         (team["id"], row["date"]): row
         for team in payload["teams"].values()
@@ -99,103 +117,133 @@ def read_list(payload: League, league: str, season: int) -> FixtureList:
     fixtures: dict[int, Fixture] = {}
     refusals = []
     for entry in payload["dates"]:
+        home_row = history.get((entry["h"].get("id", -1), entry["datetime"]))
+        away_row = history.get((entry["a"].get("id", -1), entry["datetime"]))
         try:
-            home, away = (history.get((entry[s].get("id", -1), entry["datetime"])) for s in SIDES)
-            fixtures[entry["id"]] = _listed_fixture(entry, league, season, home, away)
+            fixtures[entry["id"]] = _listed_fixture(entry, league, season, home_row, away_row)
         except BadPayloadError as error:
             refusals.append(error)
     if refusals and not are_few(len(refusals), len(payload["dates"])):
         raise refusals[0]
-    oddities = [f"{error}; {FIXTURE_LEFT_OUT}" for error in refusals] + [
-        f"match {f.match_id} is listed with no xG"
-        for f in fixtures.values()
-        if f.is_played and None in f.xg
-    ]
-    return FixtureList(list(fixtures.values()), payload.get("mended", []) + oddities)
+    oddities = [*payload.get("mended", []), *(f"{error}; {FIXTURE_LEFT_OUT}" for error in refusals)]
+    for fixture in fixtures.values():
+        if fixture.is_played and None in fixture.xg:
+            oddities.append(f"match {fixture.match_id} is listed with no xG")
+    return FixtureList(list(fixtures.values()), oddities)
 
 
 def _listed_fixture(
-    entry: Listing, league: str, season: int, home: HistoryRow | None, away: HistoryRow | None
+    entry: Listing,
+    league: str,
+    season: int,
+    home_row: HistoryRow | None,
+    away_row: HistoryRow | None,
 ) -> Fixture:
-    played = entry["isResult"]
-    chances = entry.get("forecast") if played else None
-    goals, xg = (entry["goals"], entry["xG"]) if played else _NO_RESULT
-    if played and None in goals.values():
-        raise BadPayloadError(f"match {entry['id']} is listed as played with no score")
-    if None in xg.values():
-        xg = _NO_RESULT[1]
+    goals, xg, chances = _NO_SCORE, _NO_XG, None
+    if entry["isResult"]:
+        goals, chances = entry["goals"], entry.get("forecast")
+        if None in goals.values():
+            raise BadPayloadError(f"match {entry['id']} is listed as played with no score")
+        if None not in entry["xG"].values():
+            xg = entry["xG"]
     refuse_date_outside(entry["id"], entry["datetime"], season)
-    if entry["h"].get("id", entry["h"]["title"]) == entry["a"].get("id", entry["a"]["title"]):
+    home, away = entry["h"], entry["a"]
+    if home.get("id", home["title"]) == away.get("id", away["title"]):
         raise BadPayloadError(f"match {entry['id']} has the same club on both sides")
     return Fixture(
-        entry["id"],
-        league,
-        season,
-        entry["datetime"],
-        clean_name(entry["h"]["title"]),
-        clean_name(entry["a"]["title"]),
-        entry["h"].get("id"),
-        entry["a"].get("id"),
-        goals["h"],
-        goals["a"],
-        xg["h"],
-        xg["a"],
-        chances["w"] if chances else None,
-        chances["d"] if chances else None,
-        chances["l"] if chances else None,
-        _ppda(home),
-        _ppda(away),
-        home.get("deep") if home else None,
-        away.get("deep") if away else None,
+        match_id=entry["id"],
+        league=league,
+        season=season,
+        source_time=entry["datetime"],
+        home_team=clean_name(home["title"]),
+        away_team=clean_name(away["title"]),
+        home_team_id=home.get("id"),
+        away_team_id=away.get("id"),
+        home_goals=goals["h"],
+        away_goals=goals["a"],
+        understat_home_xg=xg["h"],
+        understat_away_xg=xg["a"],
+        understat_home_win_prob=chances["w"] if chances else None,
+        understat_draw_prob=chances["d"] if chances else None,
+        understat_away_win_prob=chances["l"] if chances else None,
+        home_ppda=_ppda(home_row),
+        away_ppda=_ppda(away_row),
+        home_deep_completions=home_row.get("deep") if home_row else None,
+        away_deep_completions=away_row.get("deep") if away_row else None,
     )
 
 
 def refuse_date_outside(match_id: int, when: datetime, season: int) -> None:
-    """Wide enough for a season that overruns."""
+    """Refuse a date that cannot be in this season, even if the season overran."""
     if not date(season, 6, 1) <= when.date() <= date(season + 1, 12, 31):
         raise BadPayloadError(f"match {match_id} is dated {when.date()}, outside season {season}")
 
 
 def _ppda(row: HistoryRow | None) -> float | None:
+    """Return the passes allowed per defensive action."""
     ppda = row.get("ppda") if row else None
     return ppda["att"] / ppda["def"] if ppda and ppda["def"] else None
 
 
 def implied_fixture(match: Match, league: str) -> Fixture | None:
-    """What a match says of itself, for use where no list has it."""
+    """Return the fixture as a match's own data gives it, for use where no list has the match."""
     if info := match.get("match_info"):
         return Fixture(
-            info["id"], league, info["season"], info["date"],
-            clean_name(info["team_h"]), clean_name(info["team_a"]), info["h"], info["a"],
-            info["h_goals"], info["a_goals"], info["h_xg"], info["a_xg"],
-            info["h_w"], info["h_d"], info["h_l"],
-        )  # fmt: skip
+            match_id=info["id"],
+            league=league,
+            season=info["season"],
+            source_time=info["date"],
+            home_team=clean_name(info["team_h"]),
+            away_team=clean_name(info["team_a"]),
+            home_team_id=info["h"],
+            away_team_id=info["a"],
+            home_goals=info["h_goals"],
+            away_goals=info["a_goals"],
+            understat_home_xg=info["h_xg"],
+            understat_away_xg=info["a_xg"],
+            understat_home_win_prob=info["h_w"],
+            understat_draw_prob=info["h_d"],
+            understat_away_win_prob=info["h_l"],
+        )
     shots = all_shots(match)
     if not shots:
         return None
     shot = shots[0]
-    home_id, away_id = (_team_id(match, side) for side in SIDES)
     return Fixture(
-        shot["match_id"], league, shot["season"], shot["date"],
-        clean_name(shot["h_team"]), clean_name(shot["a_team"]), home_id, away_id,
-        shot["h_goals"], shot["a_goals"],
-    )  # fmt: skip
+        match_id=shot["match_id"],
+        league=league,
+        season=shot["season"],
+        source_time=shot["date"],
+        home_team=clean_name(shot["h_team"]),
+        away_team=clean_name(shot["a_team"]),
+        home_team_id=_team_id_in_line_up(match, "h"),
+        away_team_id=_team_id_in_line_up(match, "a"),
+        home_goals=shot["h_goals"],
+        away_goals=shot["a_goals"],
+    )
 
 
-def _team_id(match: Match, side: Side) -> int | None:
+def _team_id_in_line_up(match: Match, side: Side) -> int | None:
     rows = match["rosters"][side].values()
+    if not rows:
+        return None
     ids = Counter(row["team_id"] for row in rows if row["team_id"] >= 0)
     return ids.most_common(1)[0][0] if ids else None
 
 
 def refuse_other_match(listed: Fixture, implied: Fixture) -> None:
-    """The id alone proves nothing: the source has served another match's shots under one."""
-    ids = ((implied.home_team_id, listed.home_team_id), (implied.away_team_id, listed.away_team_id))
-    other_ids = any(None not in pair and pair[0] != pair[1] for pair in ids)
-    # One club may just be spelled differently, so it takes two names, or a name and the date.
-    other_names = (implied.home_team != listed.home_team) + (implied.away_team != listed.away_team)
-    other_day = abs(implied.source_time - listed.source_time) > timedelta(days=2)
-    if other_ids or implied.season != listed.season or other_names + other_day >= 2:
+    """Refuse shots that are not this fixture's. The source has sent others under the right id."""
+    has_other_club_id = any(
+        ours is not None and theirs is not None and ours != theirs
+        for ours, theirs in zip(listed.team_ids, implied.team_ids, strict=True)
+    )
+    # One club may just be spelled differently, so it takes two of these.
+    differences = [
+        implied.home_team != listed.home_team,
+        implied.away_team != listed.away_team,
+        abs(implied.source_time - listed.source_time) > timedelta(days=2),
+    ]
+    if has_other_club_id or implied.season != listed.season or differences.count(True) >= 2:
         raise BadPayloadError(
             f"it holds {implied.home_team} v {implied.away_team} of {implied.match_date}, "
             f"not {listed.home_team} v {listed.away_team} of {listed.match_date}"

@@ -33,19 +33,21 @@ def shipped_rules() -> list[LeagueRules]:
 
 
 def _rules(league: str, season: int, clubs: Collection[str]) -> LeagueRules | None:
-    """None unless one of the clubs shows that it is the real league."""
-    begun = [r for r in shipped_rules() if r.league == league and r.from_season <= season]
-    return begun[-1] if begun and any(map(club_named, clubs)) else None
+    """Return the season's rules, if a known club shows that this is the real league."""
+    in_force = [r for r in shipped_rules() if r.league == league and r.from_season <= season]
+    return in_force[-1] if in_force and any(map(club_named, clubs)) else None
 
 
 def clubs_in_season(league: str, season: int, clubs: Collection[str]) -> int | None:
+    """Return how many clubs a season has, given some of their names. None if that is unknown."""
     rules = _rules(league, season, clubs)
     return rules.clubs if rules else None
 
 
 def matches_in_season(league: str, season: int, clubs: Collection[str]) -> int:
-    """Of a whole season in which these clubs, at least, played. It is a double round robin."""
-    if not (rules := _rules(league, season, clubs)):
+    """Return how many matches a whole season has, given some of its clubs' names."""
+    rules = _rules(league, season, clubs)
+    if rules is None:
         return len(clubs) * (len(clubs) - 1)
     return rules.stopped_after or rules.clubs * (rules.clubs - 1)
 

@@ -3,93 +3,123 @@
 from collections.abc import Sequence
 from typing import Any
 
-Place = Sequence[int | str]
+FieldPath = Sequence[int | str]
+"""The keys and indexes that lead to a field, such as `("shots", "h", 3, "X")`."""
 
 OFF_PITCH = 0.05
 """How far outside 0 to 1 a position may be, and still be moved onto the line."""
 MOST_ODD_ROWS = 10
-"""Of shots or fixtures. More than this, or half of them, is a change of format."""
+"""More odd shots or fixtures than this, or half of them, is a change of format."""
 
 FIXTURE_LEFT_OUT = "the fixture is left out"
 _DROPPED = object()
+"""Stands in for a dropped fixture until the end, so that the other paths' indexes stay right."""
 
 
-def mend(payload: Any, places: list[Place]) -> list[str] | None:
-    """Change `payload` at these places. Returns what was done at each, or None if it cannot be."""
+class _UnmendableError(Exception):
+    pass
+
+
+def are_few(odd_rows: int, all_rows: int) -> bool:
+    """Whether this many odd rows are slips, and not a sign of another format."""
+    return odd_rows <= MOST_ODD_ROWS and odd_rows < all_rows / 2
+
+
+def mend(payload: Any, broken: list[FieldPath]) -> list[str] | None:
+    """Mend the broken fields in place. Return what was done to each, or None if that fails."""
     try:
-        if not _are_few(payload, places):
+        if not _are_few_rows(payload, broken):
             return None
-        done = [_mend_one(payload, place) for place in places]
-    except (LookupError, TypeError, ValueError):
+        remedies = [_mend_field(payload, path) for path in broken]
+    except (_UnmendableError, LookupError, TypeError, ValueError):
         return None
     if "dates" in payload:
         payload["dates"] = [entry for entry in payload["dates"] if entry is not _DROPPED]
-    return done
+    return remedies
 
 
-def _are_few(payload: Any, places: list[Place]) -> bool:
-    shots = {(*place[:3],) for place in places if place[0] == "shots"}
-    fixtures = {
-        (*place[:2],) for place in places if place[0] == "dates" and "forecast" not in place
-    }
-    if shots:
-        return are_few(len(shots), sum(map(len, payload["shots"].values())))
-    return not fixtures or are_few(len(fixtures), len(payload["dates"]))
+def _are_few_rows(payload: Any, broken: list[FieldPath]) -> bool:
+    """Whether the broken fields are in only a few shots, or a few fixtures."""
+    odd_shots = {tuple(path[:3]) for path in broken if path[0] == "shots"}
+    if odd_shots:
+        return are_few(len(odd_shots), sum(map(len, payload["shots"].values())))
+    odd_fixtures = {path[1] for path in broken if path[0] == "dates" and "forecast" not in path}
+    return not odd_fixtures or are_few(len(odd_fixtures), len(payload["dates"]))
 
 
-def are_few(odd: int, rows: int) -> bool:
-    return odd <= MOST_ODD_ROWS and odd < rows / 2
-
-
-def _mend_one(payload: Any, place: Place) -> str:
-    match place:
+def _mend_field(payload: Any, path: FieldPath) -> str:
+    """Mend one field, or leave out the smallest part that has it. Return what was done."""
+    match path:
         case ["shots", side, int(row), str(field)]:
             return _mend_shot(payload["shots"][side][row], field)
-        case ["rosters", side, key, "player" | "position" as field] if (
-            key in payload["rosters"][side]
-        ):
-            row = payload["rosters"][side][key]
-            row[field] = _name_of(payload, row.get("player_id")) if field == "player" else "unknown"
-            return f"read as {row[field]!r}"
-        case ["rosters", side, key, "xGChain" | "xGBuildup" as field] if (
-            key in payload["rosters"][side]
-        ):
-            del payload["rosters"][side][key][field]
-        case ["rosters", *_]:
-            payload["rosters"] = {"h": {}, "a": {}}
-            return "the line-ups are left out"
+        case ["rosters", *rest]:
+            return _mend_line_ups(payload, rest)
+        case ["dates", int(row), *rest]:
+            return _mend_fixture(payload["dates"], row, rest)
         case ["match_info", *_]:
             payload.pop("match_info", None)
-        case ["dates", int(row), *_] if payload["dates"][row] is _DROPPED:
-            pass
-        case ["dates", int(row), "forecast", *_]:
-            payload["dates"][row].pop("forecast", None)
-        case ["dates", int(row), "xG", *_]:
-            payload["dates"][row]["xG"] = {"h": None, "a": None}
-        case ["dates", int(row), *_]:
-            payload["dates"][row] = _DROPPED
-            return FIXTURE_LEFT_OUT
+            return "left out"
         case ["teams", key, "history", int(row), "ppda" | "deep" as field, *_] if payload["teams"]:
             payload["teams"][key]["history"][row].pop(field, None)
+            return "left out"
         case ["teams", _, *_]:
             payload["teams"] = {}
             return "pressing figures are left out"
-        case _:
-            raise ValueError(place)
-    return "left out"
+    raise _UnmendableError
 
 
 def _mend_shot(shot: dict[str, Any], field: str) -> str:
+    stand_ins = {
+        "player": f"Player {shot['player_id']}",
+        "player_assisted": None,
+        "lastAction": "None",
+        "situation": "Unknown",
+        "shotType": "Unknown",
+    }
     if field in ("X", "Y") and -OFF_PITCH <= float(shot[field]) <= 1 + OFF_PITCH:
         shot[field] = min(max(float(shot[field]), 0), 1)
-    else:
-        stand_ins = {"player": f"Player {shot['player_id']}", "player_assisted": None}
-        stand_ins |= {"lastAction": "None", "situation": "Unknown", "shotType": "Unknown"}
+    elif field in stand_ins:
         shot[field] = stand_ins[field]
+    else:
+        raise _UnmendableError
     return f"read as {shot[field]!r}"
 
 
-def _name_of(payload: Any, player_id: object) -> str:
-    shots = (shot for side in payload["shots"].values() for shot in side)
-    names = (shot.get("player") for shot in shots if str(shot["player_id"]) == str(player_id))
-    return next(filter(None, names), f"Player {player_id}")
+def _mend_line_ups(payload: Any, path: FieldPath) -> str:
+    # The row is gone if an earlier fault has cost the line-ups.
+    if len(path) == 3 and path[1] in payload["rosters"][path[0]]:
+        side, key, field = path
+        row = payload["rosters"][side][key]
+        if field == "player":
+            row[field] = _name_from_shots(payload, row.get("player_id"))
+            return f"read as {row[field]!r}"
+        if field == "position":
+            row[field] = "unknown"
+            return "read as 'unknown'"
+        if field in ("xGChain", "xGBuildup"):
+            del row[field]
+            return "left out"
+    payload["rosters"] = {"h": {}, "a": {}}
+    return "the line-ups are left out"
+
+
+def _name_from_shots(payload: Any, player_id: object) -> str:
+    for shots in payload["shots"].values():
+        for shot in shots:
+            if str(shot["player_id"]) == str(player_id) and shot.get("player"):
+                return str(shot["player"])
+    return f"Player {player_id}"
+
+
+def _mend_fixture(fixtures: list[Any], row: int, path: FieldPath) -> str:
+    field = path[0] if path else None
+    if fixtures[row] is _DROPPED:
+        return "left out"
+    if field == "forecast":
+        fixtures[row].pop("forecast", None)
+        return "left out"
+    if field == "xG":
+        fixtures[row]["xG"] = {"h": None, "a": None}
+        return "left out"
+    fixtures[row] = _DROPPED
+    return FIXTURE_LEFT_OUT

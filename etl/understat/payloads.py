@@ -19,7 +19,7 @@ from pydantic import (
 from typing_extensions import TypedDict
 
 from etl.errors import BadPayloadError
-from etl.understat.mending import mend
+from etl.understat.mending import FieldPath, mend
 
 T = TypeVar("T")
 
@@ -185,39 +185,54 @@ LEAGUE = TypeAdapter(League)
 
 
 def parse(shape: TypeAdapter[T], content: bytes | dict[str, Any]) -> T:
-    """Validate JSON text or a decoded object, naming the first field that breaks its rule."""
+    """Validate JSON text or a decoded object, and name the first field that breaks its rule.
+
+    In JSON text, a few odd fields are mended, and are noted under the payload's key `mended`.
+    """
     try:
         if isinstance(content, bytes):
             return shape.validate_json(content)
         return shape.validate_python(content)
     except ValidationError as error:
         problems = error.errors()
-    if isinstance(content, bytes) and all(problem["loc"] for problem in problems):
-        whole = json.loads(content)
-        # An archive file has its payload one level down.
-        depth = int(problems[-1]["loc"][0] == "payload")
-        payload = whole.get("payload") if depth else whole
-        if done := mend(payload, [problem["loc"][depth:] for problem in problems]):
-            notes = (f"{_in_words(p, depth)}; {how}" for p, how in zip(problems, done, strict=True))
-            payload["mended"] = list(notes)
-            with suppress(ValidationError):
-                return shape.validate_json(json.dumps(whole))
-    raise BadPayloadError(_in_words(problems[0]))
+    if isinstance(content, bytes) and (mended := _mended_json(content, problems)):
+        with suppress(ValidationError):
+            return shape.validate_json(mended)
+    raise BadPayloadError(_in_words(problems[0], problems[0]["loc"]))
 
 
-def _in_words(problem: Any, depth: int = 0) -> str:
-    place = ".".join(map(str, problem["loc"][depth:])) or "the content"
-    found = "" if problem["type"] == "missing" else f" (found {problem['input']!r:.80})"
-    return f"{place}: {problem['msg']}{found}"
+def _mended_json(content: bytes, problems: list[Any]) -> str | None:
+    """Return the JSON with each of pydantic's problems mended, or None if any cannot be."""
+    paths = [problem["loc"] for problem in problems]
+    if not all(paths):
+        return None  # the whole is not JSON, or not an object
+    payload = document = json.loads(content)
+    if paths[-1][0] == "payload":  # an archive file has its payload one level down
+        payload, paths = document.get("payload"), [path[1:] for path in paths]
+    remedies = mend(payload, paths)
+    if remedies is None:
+        return None
+    payload["mended"] = [
+        f"{_in_words(problem, path)}; {remedy}"
+        for problem, path, remedy in zip(problems, paths, remedies, strict=True)
+    ]
+    return json.dumps(document)
+
+
+def _in_words(problem: Any, path: FieldPath) -> str:
+    field = ".".join(map(str, path)) or "the content"
+    if problem["type"] == "missing":
+        return f"{field}: {problem['msg']}"
+    return f"{field}: {problem['msg']} (found {problem['input']!r:.80})"
 
 
 def clean_name(text: str) -> str:
-    """The source writes an apostrophe as `&#039;` in some fields and plainly in others."""
+    """Return a name in one spelling. The source has apostrophes both plain and as `&#039;`."""
     return sys.intern(" ".join(unicodedata.normalize("NFC", unescape(text)).split()))
 
 
 def as_match(shots: list[Shot]) -> Match:
-    """A match with no line-ups."""
+    """Return a match with these shots and no line-ups."""
     home = [shot for shot in shots if shot["h_a"] == "h"]
     away = [shot for shot in shots if shot["h_a"] == "a"]
     return {"shots": {"h": home, "a": away}, "rosters": {"h": {}, "a": {}}}
@@ -227,17 +242,19 @@ def all_shots(match: Match) -> list[Shot]:
     return match["shots"]["h"] + match["shots"]["a"]
 
 
-def novelties(match: Match) -> set[str]:
-    """What loads, but is not as the source has always sent it."""
+def oddities_in(match: Match) -> set[str]:
+    """Describe what loads in this match, but is not as the source has always sent it."""
     shots: list[Any] = all_shots(match)
-    found = {f"an odd value at {note}" for note in match.get("mended", ())}
-    for shot in (shot for shot in shots if len(shot) > len(SHOT_FIELDS)):
-        found.update(f"a new shot field {name!r}" for name in shot if name not in SHOT_FIELDS)
+    oddities = {f"an odd value at {note}" for note in match.get("mended", ())}
+    for shot in shots:
+        if len(shot) > len(SHOT_FIELDS):
+            oddities.update(f"a new shot field {name!r}" for name in shot.keys() - SHOT_FIELDS)
     for field in USUAL_VALUES:
-        found |= new_values(field, {shot[field] for shot in shots})
-    return found
+        oddities |= unusual_values(field, {shot[field] for shot in shots})
+    return oddities
 
 
-def new_values(field: str, values: set[str]) -> set[str]:
+def unusual_values(field: str, values: set[str]) -> set[str]:
+    """Describe each of these values of a field that the source has not been known to use."""
     name = {"lastAction": "last action", "shotType": "shot type"}.get(field, field)
     return {f"a new {name} {value!r}" for value in values - USUAL_VALUES[field]}

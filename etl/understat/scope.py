@@ -12,13 +12,12 @@ FIRST_SEASON = 2014
 
 LeagueSeason = tuple[str, int]
 
-_SPELLINGS = {re.sub("_", "", slug.lower()): slug for slug in LEAGUE_BY_ID.values()} | {
-    "premierleague": "EPL"
-}
+_SPELLINGS = {slug.lower().replace("_", ""): slug for slug in LEAGUE_BY_ID.values()}
+_SPELLINGS["premierleague"] = "EPL"
 
 
 def league_slug(text: str) -> str:
-    """The source's slug for `La liga`, `la_liga` and the like."""
+    """Return the source's slug for `La liga`, `la_liga` and the like."""
     slug = _SPELLINGS.get(re.sub(r"^(eng|esp|ger|ita|fra)-|[\s_-]", "", text.lower()))
     if slug is None:
         known = ", ".join(LEAGUE_BY_ID.values())
@@ -31,7 +30,7 @@ def parse_leagues(text: str) -> list[str]:
 
 
 def parse_season(text: str) -> int:
-    """The start year of `2019`, `2019/20` or `2019/2020`."""
+    """Return the start year of `2019`, `2019/20` or `2019/2020`."""
     found = re.fullmatch(r"(19\d\d|20\d\d)(?:/(\d\d|\d{4}))?", text.strip())
     if not found or (found[2] and not str(int(found[1]) + 1).endswith(found[2])):
         raise ValueError(f"{text!r} is not a season; write 2019 or 2019/20")
@@ -41,7 +40,7 @@ def parse_season(text: str) -> int:
 
 
 def parse_seasons(text: str, today: date) -> list[int]:
-    """A comma-separated list of seasons and ranges. `2014-` runs to the season in progress."""
+    """Read a comma-separated list of seasons and ranges. `2014-` runs to the one in progress."""
     seasons: set[int] = set()
     for part in text.split(","):
         start, dash, end = part.strip().partition("-")
@@ -55,7 +54,7 @@ def parse_seasons(text: str, today: date) -> list[int]:
 
 
 def season_in_progress(today: date) -> int:
-    """The newest season worth asking for. A match's own season always comes from the source."""
+    """Return the newest season worth asking for. It never decides a match's own season."""
     return today.year if today.month >= 7 else today.year - 1
 
 

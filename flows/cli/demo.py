@@ -16,7 +16,7 @@ TODAY = date(2024, 3, 1)
 
 
 def demo_home(given: Path | None) -> HomeFolder:
-    """Where the demo is stored.
+    """Return the home for the demo.
 
     The default home is left for real data, so the demo gets a folder inside it.
     """

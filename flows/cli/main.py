@@ -1,6 +1,5 @@
 """The entry point: the list of commands, and how each ends."""
 
-import gc
 import io
 import os
 import signal
@@ -16,14 +15,16 @@ import typer
 from flows.runs import console
 from flows.runs.failures import explain, is_interruption
 from warehouse.errors import OutdatedError
+from warehouse.resources import skip_the_last_garbage_collection
 
-_COMMANDS = {
-    **dict.fromkeys(("demo", "run", "ingest", "import", "imports", "model"), "writing"),
-    **dict.fromkeys(("schedule", "rebuild", "evaluate"), "writing"),
-    **dict.fromkeys(("status", "sql", "scorelines", "forecasts", "export", "web"), "reading"),
-    **dict.fromkeys(("score", "predict", "season", "plot"), "asking"),
+_COMMANDS_BY_MODULE = {
+    "run_commands": "demo run ingest import imports model schedule rebuild evaluate",
+    "query_commands": "status sql scorelines forecasts export web",
+    "model_commands": "score predict season plot",
 }
-"""Each with its module."""
+_MODULE_OF = {
+    name: module for module, names in _COMMANDS_BY_MODULE.items() for name in names.split()
+}
 
 
 def _explained(command: Callable[..., None]) -> Callable[..., None]:
@@ -54,7 +55,7 @@ def _explained(command: Callable[..., None]) -> Callable[..., None]:
 def _only_reads(command: Callable[..., None], arguments: dict[str, Any]) -> bool:
     if command.__name__ == "imports":
         return arguments["remove"] is None
-    return command.__module__ != "flows.cli.writing"
+    return command.__module__ != "flows.cli.run_commands"
 
 
 def _run_with_current_tables(command: Callable[..., None], arguments: dict[str, Any]) -> None:
@@ -67,14 +68,14 @@ def _run_with_current_tables(command: Callable[..., None], arguments: dict[str, 
 
 
 def _upgrade(home: Path | None) -> None:
+    from flows import pipeline
     from flows.options import Options
-    from flows.runs.publishing import upgrade_home
 
-    upgrade_home(Options(home=home))
+    pipeline.upgrade(Options(home=home))
 
 
 def make_app(only: str | None = None) -> typer.Typer:
-    """With every command, or `only` one, which starts faster without the others' imports."""
+    """Return the app with every command, or with `only` one, which starts faster."""
     app = typer.Typer(
         callback=_start,
         add_completion=False,
@@ -83,9 +84,11 @@ def make_app(only: str | None = None) -> typer.Typer:
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-    for name in [only] if only in _COMMANDS else _COMMANDS:
-        module = import_module(f"flows.cli.{_COMMANDS[name]}")
-        app.command(name)(_explained(getattr(module, "import_files" if name == "import" else name)))
+    names = [only] if only in _MODULE_OF else list(_MODULE_OF)
+    for name in names:
+        module = import_module(f"flows.cli.{_MODULE_OF[name]}")
+        command = getattr(module, "import_files" if name == "import" else name)
+        app.command(name)(_explained(command))
     return app
 
 
@@ -117,4 +120,4 @@ def main() -> None:
     try:
         make_app(*sys.argv[1:2])(prog_name="shotbase")
     finally:
-        gc.freeze()  # or Python spends up to a second looking for garbage as it ends
+        skip_the_last_garbage_collection()

@@ -3,7 +3,6 @@
 import csv
 import json
 import math
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal
@@ -17,70 +16,71 @@ from flows.runs.console import printable
 from warehouse.connection import Connection
 from warehouse.query.lines import as_lines
 from warehouse.query.spreadsheets import as_text
+from warehouse.resources import ROWS_AT_ONCE
 
 Row = Sequence[Any]
 _ROWS_MEASURED = 2000
-_ROWS_AT_ONCE = 1000
-"""So few that they are still in the processor's cache when they are written."""
 
 
 def print_query(db: Connection, query: str, form: str) -> None:
-    """The same as `print_result` of the query, and many times faster for long CSV or JSON."""
-    lines = None
+    """Print a query's rows. DuckDB writes the lines of CSV and JSON, which is far faster."""
+    query_of_lines = None
     if form != "table":
-        with suppress(duckdb.ParserException):  # it cannot be a subquery
-            single = query.rstrip().rstrip(";")
-            names, types = _columns(db, single)
-            lines = as_lines(single, _distinct(names), types, form)
-    if not lines:
-        return print_result(db.execute(query), form)
-    result = db.execute(lines)
-    if form == "csv":
+        with suppress(duckdb.ParserException):  # the statement cannot be used as a subquery
+            subquery = query.rstrip().rstrip(";")
+            names, types = _columns(db, subquery)
+            query_of_lines = as_lines(subquery, _distinct(names), types, form)
+    if query_of_lines is None:
+        print_result(db.execute(query), form)
+    elif form == "csv":
+        result = db.execute(query_of_lines)
         print_rows(names, (), form)
-    start, between, end = ("", "\n", "\n") if form == "csv" else ("[\n ", ",\n ", "\n]\n")
-    is_first = True
-    while batch := result.fetchmany(_ROWS_AT_ONCE):
-        sys.stdout.write((start if is_first else between) + between.join(line for (line,) in batch))
-        is_first = False
-    return print(end if not is_first else "[\n]\n" * (form == "json"), end="")
+        for batch in _batches(result):
+            print("\n".join(line for (line,) in batch))
+    else:
+        batches = _batches(db.execute(query_of_lines))
+        _print_json_array(",\n ".join(line for (line,) in batch) for batch in batches)
 
 
 def _columns(db: Connection, query: str) -> tuple[list[str], list[str]]:
+    """Return the names and types of a query's columns, if it can be a subquery."""
     db.extract_statements(f"from ({query}\n)")
     relation = db.sql(query)
-    return list(relation.columns), [*map(str, relation.types)]
+    return list(relation.columns), list(map(str, relation.types))
 
 
 def print_result(result: Connection, form: str) -> None:
-    print_rows([column[0] for column in result.description], _rows(result), form)
+    names = [column[0] for column in result.description]
+    print_rows(names, chain.from_iterable(_batches(result)), form)
 
 
 def print_rows(names: list[str], rows: Iterable[Row], form: str) -> None:
     if form == "csv":
         # The writer quotes a carriage return only if its own lines end with one.
-        writer = csv.writer(SimpleNamespace(write=lambda line: print(line[:-2])))
+        writer = csv.writer(SimpleNamespace(write=lambda line: print(line.removesuffix("\r\n"))))
         writer.writerow(map(as_text, names))
         writer.writerows([as_text(v) if isinstance(v, str) else v for v in row] for row in rows)
     elif form == "json":
-        print("[", end="")
-        names = _distinct(names)
-        for place, row in enumerate(rows):
-            print(",\n" if place else "\n", to_json(dict(zip(names, row, strict=True))), end="")
-        print("\n]")
+        keys = _distinct(names)
+        _print_json_array(to_json(dict(zip(keys, row, strict=True))) for row in rows)
     else:
         print_table(names, rows)
 
 
-def _rows(result: Connection) -> Iterator[Row]:
-    while batch := result.fetchmany(_ROWS_AT_ONCE):
-        yield from batch
+def _print_json_array(items: Iterable[str]) -> None:
+    print("[", end="")
+    for count, item in enumerate(items):
+        print(",\n" if count else "\n", item, end="")
+    print("\n]")
+
+
+def _batches(result: Connection) -> Iterator[list[Any]]:
+    while batch := result.fetchmany(ROWS_AT_ONCE):
+        yield batch
 
 
 def _distinct(names: list[str]) -> list[str]:
-    """The names, made unique.
-
-    A join can give two columns one name, and a JSON object would keep only the last.
-    """
+    """Make the names unique. A join can repeat one, and a JSON object would keep only the last."""
     seen: list[str] = []
     for name in names:
         while name in seen:
@@ -104,20 +104,24 @@ def _plain(value: Any) -> Any:
 
 
 def print_table(names: Sequence[str], rows: Iterable[Row]) -> None:
-    """The first rows set the widths, so that printing starts at once. No later cell is cut."""
-    rest = iter(rows)
-    first = list(islice(rest, _ROWS_MEASURED))
-    is_number = [
-        any(isinstance(row[place], int | float | Decimal) for row in first)
-        for place in range(len(names))
+    """Print aligned columns. The first rows set the widths, so that printing starts at once."""
+    later_rows = iter(rows)
+    first_rows = list(islice(later_rows, _ROWS_MEASURED))
+    is_numeric = [
+        any(isinstance(row[column], int | float | Decimal) for row in first_rows)
+        for column in range(len(names))
     ]
-    lines = [[*map(_cell, row)] for row in (names, *first)]
-    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
-    lines.insert(1, ["-" * width for width in widths])
-    for line in chain(lines, ([*map(_cell, row)] for row in rest)):
-        gaps = (" " * (width - _width(cell)) for cell, width in zip(line, widths, strict=True))
-        cells = zip(line, gaps, is_number, strict=True)
-        print("  ".join(gap + cell if right else cell + gap for cell, gap, right in cells).rstrip())
+    header, *first_lines = [list(map(_cell, row)) for row in (names, *first_rows)]
+    widths = [max(map(_width, column)) for column in zip(header, *first_lines, strict=True)]
+    rule = ["-" * width for width in widths]
+    later_lines = (list(map(_cell, row)) for row in later_rows)
+    for cells in chain([header, rule], first_lines, later_lines):
+        print("  ".join(map(_padded, cells, widths, is_numeric)).rstrip())
+
+
+def _padded(cell: str, width: int, is_right_aligned: bool) -> str:
+    padding = " " * (width - _width(cell))
+    return padding + cell if is_right_aligned else cell + padding
 
 
 def _cell(value: Any) -> str:

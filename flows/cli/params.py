@@ -15,7 +15,7 @@ def option(name: str, text: str, **more: Any) -> Any:
 
 
 def _checked(parse: Any) -> Any:
-    """Typer hides a parser's own message unless it comes as a BadParameter."""
+    """Wrap a parser so that its message is shown. Typer hides all but a BadParameter's."""
 
     def parser(text: Any) -> Any:
         try:
@@ -31,7 +31,7 @@ def _league(text: str) -> str:
 
 
 def _one_name_in_variable(context: typer.Context, names: list[str] | None) -> list[str] | None:
-    """The variable of an option that can be repeated is split at spaces, which names have."""
+    """Put SHOTBASE_TEAM together again. Typer splits a repeatable option's variable at spaces."""
     source = context.get_parameter_source("team")
     return [" ".join(names)] if names and source and source.name == "ENVIRONMENT" else names
 
@@ -78,7 +78,7 @@ Match = Annotated[int | None, option("match", "A match id.", min=-(2**53), max=2
 
 
 def format_option(*choices: str) -> Any:
-    """The option --format, with these choices.
+    """Return the option --format, with these choices.
 
     SHOTBASE_FORMAT is shared, so a command that lacks that format keeps its own default.
     """

@@ -15,7 +15,7 @@ Command = Callable[..., None]
 
 
 def with_options(*names: str) -> Callable[[Command], Command]:
-    """The command gets them, checked, as its first argument. --home and --lock-wait are implied."""
+    """Give a command these options, with --home and --lock-wait, as its first argument."""
     names = ("home", *names, "lock_wait")
 
     def decorate(command: Command) -> Command:

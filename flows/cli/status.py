@@ -9,6 +9,7 @@ from flows.cli.output import print_table, to_json
 from flows.runs import records as run_records
 from flows.runs.console import printable
 from flows.runs.failures import RunError
+from flows.runs.locks import is_held
 from warehouse import connect
 from warehouse.advice import how_to_get_xg
 from warehouse.connection import records
@@ -30,11 +31,8 @@ _LISTS = {
 
 
 def gather(home: HomeFolder) -> dict[str, Any]:
-    # From the files, which also know of runs that could not publish.
-    runs = [
-        r.row() | ({"outcome": "running"} if r.is_running else {})
-        for r in run_records.read_all(home)
-    ]
+    """Return what `status` shows, as it is in JSON."""
+    runs = _runs(home)
     state: dict[str, Any] = {"home": str(home.path), "is_simulated": home.is_simulated}
     state |= {"newest_match_date": None, "results_to": {}, "model_id": None}
     state |= {name: [] for name in _LISTS}
@@ -47,7 +45,15 @@ def gather(home: HomeFolder) -> dict[str, Any]:
                     state[name] = records(db, query)
     answers = (run["source_answered_at"] for run in runs)
     state["source_answered_at"] = max(filter(None, answers), default=None)
-    return state | {"runs": runs[: -_RUNS_SHOWN - 1 : -1]}
+    return state | {"runs": list(reversed(runs[-_RUNS_SHOWN:]))}
+
+
+def _runs(home: HomeFolder) -> list[dict[str, Any]]:
+    """Read the runs from their files, which also know of those that could not publish."""
+    runs = [record.row() for record in run_records.read_all(home)]
+    if runs and runs[-1]["finished_at"] is None and is_held(home, "run"):
+        runs[-1]["outcome"] = "running"
+    return runs
 
 
 def print_status(home: HomeFolder, as_json: bool) -> None:
@@ -56,7 +62,8 @@ def print_status(home: HomeFolder, as_json: bool) -> None:
         print(to_json(state, indent=2))
         return
     answered = state["source_answered_at"]
-    print(f"Home:                  {state['home']}{' (simulated data)' * state['is_simulated']}")
+    kind_of_data = " (simulated data)" if state["is_simulated"] else ""
+    print(f"Home:                  {state['home']}{kind_of_data}")
     by_league = ", ".join(f"{league} {day}" for league, day in state["results_to"].items())
     print(f"Results known up to:   {by_league or 'none'}")
     print(f"Shots held up to:      {state['newest_match_date'] or 'none'}")
@@ -64,8 +71,10 @@ def print_status(home: HomeFolder, as_json: bool) -> None:
     print(f"xG model:              {state['model_id'] or _no_model(home)}")
     _section("Coverage", state["coverage"])
     faults = state["faulty_matches"]
-    more = f", the latest {_FAULTS_SHOWN} of {len(faults):,}" * (len(faults) > _FAULTS_SHOWN)
-    _section(f"Faulty matches{more}", faults[-_FAULTS_SHOWN:])
+    title = "Faulty matches"
+    if len(faults) > _FAULTS_SHOWN:
+        title += f", the latest {_FAULTS_SHOWN} of {len(faults):,}"
+    _section(title, faults[-_FAULTS_SHOWN:])
     if disputed := state["disputed_scores"]:
         _section("Scores that the sources disagree about", disputed[-_FAULTS_SHOWN:])
     shown = ("command", "outcome", "requests", "matches_fetched", "matches_loaded")
@@ -100,7 +109,8 @@ def check_age(home: HomeFolder, days: float) -> None:
     ]
     if not ends:
         raise RunError("No run, ingest or import has completed.")
-    if not (run_records.now() - max(ends)).total_seconds() <= days * 86_400:
+    is_recent = (run_records.now() - max(ends)).total_seconds() <= days * 86_400
+    if not is_recent:
         raise RunError(
             f"No run has completed within --max-age {days:g}. "
             f"The last one did at {max(ends):%Y-%m-%d %H:%M} UTC."
@@ -108,6 +118,8 @@ def check_age(home: HomeFolder, days: float) -> None:
 
 
 def _section(title: str, rows: list[dict[str, Any]]) -> None:
-    print(f"\n{title}{'' if rows else ': none'}")
     if rows:
+        print(f"\n{title}")
         print_table(list(rows[0]), (list(row.values()) for row in rows))
+    else:
+        print(f"\n{title}: none")

@@ -45,30 +45,35 @@ def prefect_api(
     source_urls: Iterable[str] = (),
     *,
     ui_port: int | None = None,
-    meanwhile: Callable[[], object] = lambda: None,
+    while_starting: Callable[[], object] = lambda: None,
 ) -> Iterator[Api]:
-    """With `ui_port`, a server of ours serves the UI and fires schedules."""
+    """Point Prefect at an API for the block.
+
+    With `ui_port`, a server of ours also serves the UI and fires schedules. Such a server takes
+    seconds to start, and `while_starting` is called meanwhile.
+    """
     set_quiet_defaults()
     with ExitStack() as stack:
 
         def start() -> LocalServer:
-            stack.callback((started := LocalServer(home.prefect, ui_port)).stop)
+            started = LocalServer(home.prefect, ui_port)
+            stack.callback(started.stop)
             return started
 
         # Finding out that the user has no server takes a second, in which ours can be starting.
-        is_likely = "prefect" not in sys.modules and not os.environ.get("PREFECT_API_URL")
-        server = start() if is_likely else None
+        probably_needs_ours = "prefect" not in sys.modules and not os.environ.get("PREFECT_API_URL")
+        server = start() if probably_needs_ours else None
         import prefect.settings
 
         settings = prefect.settings.get_current_settings()
-        chosen = settings.to_environment_variables(exclude_unset=True)
+        set_by_user = settings.to_environment_variables(exclude_unset=True)
         # Prefect stores each failure, by default in the user's own folder.
         ours = _NO_TELEMETRY | {
             "PREFECT_RESULTS_LOCAL_STORAGE_PATH": str(home.prefect / "failures")
         }
-        updates = {name: value for name, value in ours.items() if name not in chosen}
+        updates = {name: value for name, value in ours.items() if name not in set_by_user}
         if settings.api.url:
-            stack.close()
+            stack.close()  # which stops ours, if it was started
             server, api = None, Api(settings.ui_url or settings.api.url, None)
         else:
             server = server or start()
@@ -81,7 +86,7 @@ def prefect_api(
         by_setting = {getattr(prefect.settings, name): value for name, value in updates.items()}
         stack.enter_context(prefect.settings.temporary_settings(by_setting))
         if server:
-            meanwhile()
+            while_starting()
             server.wait_until_up()
         else:
             _check_reachable(settings.api.url)
@@ -126,6 +131,7 @@ def _unreachable(url: str | None, error: BaseException) -> ApiError:
 
 
 def _send_last_records(timeout_s: float) -> None:
+    """Wait for Prefect's background threads to send the last logs and task states."""
     from prefect.events.worker import EventsWorker
     from prefect.logging.handlers import APILogWorker
 

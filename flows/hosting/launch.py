@@ -4,23 +4,23 @@ from importlib import import_module
 
 from flows.hosting.api import prefect_api
 from flows.options import Options
-from flows.runs.garbage import collect_garbage_rarely
 from flows.runs.locks import only_one
 from warehouse.home import HomeFolder
+from warehouse.resources import collect_garbage_rarely
 
 
 def launch(name: str, options: Options) -> None:
-    """`name` is a module of `flows`, and the flow in it."""
+    """Run the flow of this name, from the module of this name in `flows`."""
     collect_garbage_rarely()
     home = HomeFolder(options.home)
+    with only_one(home, "run"):
+        pass  # a second run is refused now, and not after it has waited for Prefect
 
-    def get_ready() -> None:
-        """Prefect's server takes seconds to start, and so does this."""
+    def import_the_code() -> None:
         import_module(f"flows.{name}")
-        will_fit = name != "ingest" and (options.refit or not home.has_results)
-        import_module("warehouse.model.production" if will_fit else "pandas")
-        import_module("flows.runs.run").read_archive_ahead(home)
+        if name != "ingest" and (options.refit or not home.has_results):
+            import_module("warehouse.model.production")
 
-    # Locked first, so that a second run is refused before it has waited for Prefect.
-    with only_one(home), prefect_api(home, options.source_urls, meanwhile=get_ready):
-        getattr(import_module(f"flows.{name}"), name)(options)
+    with prefect_api(home, options.source_urls, while_starting=import_the_code):
+        flow = getattr(import_module(f"flows.{name}"), name)
+        flow(options)

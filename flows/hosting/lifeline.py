@@ -1,9 +1,11 @@
-"""Ends our child processes when the command that started them dies, even by kill -9."""
+"""Ending our child processes when what they depend on is gone, even after a kill -9."""
 
 import os
 import sys
 import threading
+import time
 from collections.abc import Callable
+from pathlib import Path
 
 from filelock import FileLock
 
@@ -19,7 +21,7 @@ def _exit_after(wait: Callable[[], object]) -> None:
 
 
 def end_with_parent() -> None:
-    """The parent holds the other end of standard input, and never writes to it."""
+    """Exit when the parent does. It holds the other end of standard input, and never writes."""
     _exit_after(lambda: os.read(sys.stdin.fileno(), 1))
 
 
@@ -30,3 +32,13 @@ def end_with_scheduler() -> None:
     """
     if path := os.environ.get(SCHEDULER_LOCK):
         _exit_after(lambda: FileLock(path).acquire(poll_interval=0.2))
+
+
+def end_if_deleted(file: Path) -> None:
+    """Exit when this file is deleted."""
+
+    def wait() -> None:
+        while file.exists():
+            time.sleep(0.5)
+
+    _exit_after(wait)

@@ -28,13 +28,13 @@ _USERS_SETTINGS = ("PREFECT_SERVER_SERVICES_", "PREFECT_SERVER_ANALYTICS_")
 
 @cache
 def secret() -> str:
-    """New for each process, in the form that Prefect wants."""
+    """Return the server's user name and password. They are new for each process."""
     return f"shotbase:{secrets.token_urlsafe(24)}"
 
 
 class LocalServer:
     def __init__(self, folder: Path, ui_port: int | None) -> None:
-        """With `ui_port`, it serves the UI and fires schedules."""
+        """Start the server. Only with `ui_port` does it serve the UI and fire schedules."""
         folder.mkdir(parents=True, exist_ok=True)
         folder.chmod(0o700)  # its database holds deployments, which can carry shell steps
         mode = "brief" if ui_port is None else "full"
@@ -86,6 +86,9 @@ class LocalServer:
         raise self.failure("did not start")
 
     def failure(self, what: str) -> RunError:
+        """Return an error that gives the likely cause. `what` is such as `did not start`."""
+        if not self._log.exists():
+            return RunError(f"The local Prefect server {what}, since {self._folder} was deleted.")
         if shutil.disk_usage(self._folder).free < _LOW_DISK_BYTES:
             return RunError(
                 f"The disk that holds {self._folder} is full, so the local Prefect server {what}. "
@@ -107,6 +110,7 @@ class LocalServer:
 
 
 def _listen(port: int) -> socket.socket:
+    """Listen on this port of loopback, or on any free one if it is taken."""
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError:

@@ -5,12 +5,13 @@ import logging
 import os
 import time
 from contextlib import suppress
+from pathlib import Path
 from zoneinfo import available_timezones
 
 from flows.hosting.api import Api, ApiError, prefect_api, set_quiet_defaults
 from flows.hosting.lifeline import SCHEDULER_LOCK
 from flows.options import Options
-from flows.runs.locks import only_one
+from flows.runs.locks import lock_path, only_one
 from warehouse.home import HomeFolder
 
 log = logging.getLogger(__name__)
@@ -28,9 +29,11 @@ def check_schedule(cron: str, timezone: str) -> None:
 
 
 def keep_scheduled(options: Options, cron: str, timezone: str, ui_port: int) -> None:
+    """Serve the schedule until Ctrl-C. Once started, it outlives any outage of the server."""
     home = HomeFolder(options.home)
     home.create()
-    options, has_started = options.model_copy(update={"home": home.path}), False
+    options = options.model_copy(update={"home": home.path})
+    has_started = False
     with only_one(home, "schedule"), suppress(KeyboardInterrupt):  # the way to stop it
         while True:
             try:
@@ -62,10 +65,9 @@ def _serve(options: Options, home: HomeFolder, cron: str, timezone: str) -> None
     from flows.hosting.watcher import reporting_ends
     from flows.nightly import nightly
 
-    os.environ[SCHEDULER_LOCK] = str(home.path / "schedule.lock")
-    # Runs start with the working directory on their path, where a `flows` folder would hide ours.
-    home.prefect.mkdir(exist_ok=True)
-    os.chdir(home.prefect)
+    os.environ[SCHEDULER_LOCK] = str(lock_path(home, "schedule"))
+    # Runs start with the working directory on their path, so it must have no other `flows` folder.
+    os.chdir(Path(__file__).parents[2])
     # One deployment per home, so that two homes can share a server.
     name = f"nightly-{hashlib.sha256(bytes(home.path)).hexdigest()[:6]}"
     deployment = nightly.to_deployment(

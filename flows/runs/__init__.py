@@ -1,1 +1,1 @@
-"""What every run has: a lock, a record, logs, and a way to fail."""
+"""The steps of the pipeline, and what every run has: a lock, a record and logs."""

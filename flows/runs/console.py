@@ -10,6 +10,7 @@ from contextvars import ContextVar
 from datetime import timedelta
 from pathlib import Path
 
+from etl.progress import Progress
 from warehouse.home import add_home_option
 
 log = logging.getLogger(__name__)
@@ -20,7 +21,7 @@ _home: ContextVar[Path | None] = ContextVar("home", default=None)
 
 
 def printable(text: str) -> str:
-    """Text from data must not be able to drive the terminal."""
+    """Replace control characters, so that text from data cannot drive the terminal."""
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text)
 
 
@@ -39,23 +40,24 @@ def for_the_user(message: str) -> str:
     return printable(add_home_option(message, _home.get()))
 
 
-class _Handler(logging.Handler):
+class _StandardError(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         prefix = "Warning: " if record.levelno >= logging.WARNING else ""
         # Looked up each time, because a progress bar swaps the stream to keep lines above it.
         print(prefix + for_the_user(record.getMessage()), file=sys.stderr, flush=True)
 
 
-_HANDLER = _Handler()
+_HANDLER = _StandardError()
 
 
-class _Collector(logging.Handler):
+class _WarningCollector(logging.Handler):
     def __init__(self, messages: list[str]) -> None:
         super().__init__(logging.WARNING)
-        self._messages = messages
+        self._messages, self._home = messages, _home.get()
 
     def emit(self, record: logging.LogRecord) -> None:
-        self._messages.append(add_home_option(record.getMessage(), _home.get()))
+        if _home.get() == self._home:  # another thread may be running on another home
+            self._messages.append(add_home_option(record.getMessage(), self._home))
 
 
 @contextmanager
@@ -70,13 +72,23 @@ def also_logged_to(handler: logging.Handler) -> Iterator[None]:
 
 
 def collecting_warnings(messages: list[str]) -> AbstractContextManager[None]:
-    return also_logged_to(_Collector(messages))
+    """Within the block, add each warning about the current home to `messages` too."""
+    return also_logged_to(_WarningCollector(messages))
 
 
 def listed(lines: Sequence[str], most: int = 100) -> str:
-    """A line each, with a count in place of any beyond the first `most`."""
-    more = [f"... and {len(lines) - most:,} more"] * (len(lines) > most)
-    return "\n".join([*lines[:most], *more])
+    """Join some lines, with a count in place of any beyond the first `most`."""
+    shown = list(lines[:most])
+    if len(lines) > most:
+        shown.append(f"... and {len(lines) - most:,} more")
+    return "\n".join(shown)
+
+
+def warn_of_oddities(whose: str, oddities: set[str]) -> None:
+    """Warn of unusual values. `whose` starts the sentence, as in `Understat sent`."""
+    if oddities:
+        lines = listed(sorted(oddities), 20)
+        log.warning("%s something unusual. What is usable is loaded.\n%s", whose, lines)
 
 
 def show_logs() -> None:
@@ -87,31 +99,43 @@ def show_logs() -> None:
         logger.propagate = False
 
 
-@contextmanager
-def track(title: str, steps: int) -> Iterator[Callable[[], None]]:
-    """A bar on a terminal, and a line now and then in a log. Both give the time remaining."""
+def track(title: str, steps: int) -> Progress:
+    """Show progress and the time remaining: as a bar on a terminal, and otherwise in the log."""
     if steps and sys.stderr.isatty():
-        from rich import progress
-        from rich.console import Console
+        return _progress_bar(title, steps)
+    return _progress_in_the_log(title, steps)
 
-        columns = (
-            *(title, progress.BarColumn(), progress.MofNCompleteColumn()),
-            *(progress.TimeRemainingColumn(), "remaining"),
-        )
-        with progress.Progress(
-            *columns, console=Console(stderr=True), redirect_stdout=False
-        ) as bar:
-            task = bar.add_task(title, total=steps)
-            yield lambda: bar.advance(task)
-        return
-    started = shown = time.monotonic()
+
+@contextmanager
+def _progress_bar(title: str, steps: int) -> Iterator[Callable[[], None]]:
+    from rich import progress  # slow to import
+    from rich.console import Console
+
+    with progress.Progress(
+        title,
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(),
+        "remaining",
+        console=Console(stderr=True),
+        redirect_stdout=False,
+    ) as bar:
+        task = bar.add_task(title, total=steps)
+        yield lambda: bar.advance(task)
+
+
+@contextmanager
+def _progress_in_the_log(title: str, steps: int) -> Iterator[Callable[[], None]]:
+    started = last_shown = time.monotonic()
     done = 0
 
     def step() -> None:
-        nonlocal done, shown
+        nonlocal done, last_shown
         done += 1
-        if (now := time.monotonic()) - shown >= _LINE_EVERY_S and done < steps:
-            shown, left = now, timedelta(seconds=round((now - started) * (steps - done) / done))
+        now = time.monotonic()
+        if now - last_shown >= _LINE_EVERY_S and done < steps:
+            last_shown = now
+            left = timedelta(seconds=round((now - started) * (steps - done) / done))
             log.info("%s: %s of %s, %s remaining", title, f"{done:,}", f"{steps:,}", left)
 
     if steps:

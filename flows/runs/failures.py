@@ -14,11 +14,11 @@ class RunError(Exception):
 
 
 class IncompleteError(RunError):
-    """Some of the work failed, and the rest is or will be published."""
+    """Some of the work failed, and the rest is published."""
 
 
 def explain(error: BaseException) -> str | None:
-    """None for a failure that we did not expect, which deserves its traceback."""
+    """Return the message for an expected failure. Any other gets None, and its traceback."""
     if isinstance(error, RunError | EtlError | WarehouseError):
         return str(error)
     if is_interruption(error):
@@ -43,6 +43,7 @@ def explain(error: BaseException) -> str | None:
 
 
 def is_interruption(error: BaseException) -> bool:
+    """Whether the error comes from Ctrl-C or SIGTERM."""
     # DuckDB reports Ctrl-C as an error of its own, and Prefect's SIGTERM is no Exception.
     return not isinstance(error, Exception) or isinstance(
         error.__cause__ or error.__context__, KeyboardInterrupt

@@ -1,74 +1,56 @@
-"""The fetch step: asking each source in turn for what the scope still lacks."""
+"""The fetch step: asking one source for what the scope still lacks."""
 
 import logging
-from contextlib import closing
-from functools import partial
+from datetime import date
 
+from etl.archive.match_choice import chosen_by_season
 from etl.archive.store import Archive
 from etl.errors import OutageError
 from etl.sources import OPENFOOTBALL_URL
 from etl.sources.journal import Journal
-from etl.sources.mirror import fetch_mirror, held_by_season
+from etl.sources.mirror import fetch_mirror
 from etl.sources.openfootball import fetch_openfootball
 from etl.sources.plan import FetchPlan
-from etl.sources.scraper import SiteScraper
 from etl.sources.site_client import SiteClient
 from etl.sources.summary import FetchSummary
+from etl.sources.understat import fetch_understat
 from etl.understat.leagues import has_every_fixture
 from etl.understat.scope import LeagueSeason
+from flows.options import Options
 from flows.runs import console
-from flows.runs.run import PipelineRun
+from flows.runs.failures import RunError
+from warehouse.home import HomeFolder
 
 log = logging.getLogger(__name__)
 
-_LONG_FETCH_S = 3600
+Fetched = dict[str, FetchSummary]
+"""What each source gave, by its name."""
+
 _CREDIT = (
     "The data is Understat's, as saved by the pannadata and worldfootballR projects. None of them "
     "grants a licence, so keep it for your own use and do not pass it on."
 )
 
 
-def fetch(run: PipelineRun) -> dict[str, FetchSummary]:
-    """Fetch from each source into the archive. Return a summary by the source's name."""
-    journal = Journal.load(run.home.journal)
+def fetch(
+    source: str, home: HomeFolder, archive: Archive, options: Options, today: date
+) -> FetchSummary:
+    """Fetch from one source into the archive. What has come is kept, however the fetch ends."""
     fetchers = {"mirror": _mirror, "understat": _understat, "openfootball": _openfootball}
-    summaries = {}
+    journal = Journal.load(home.journal)
     try:
-        for source in run.options.sources:
-            summaries[source] = summary = fetchers[source](run, journal)
-            run.record.requests += summary.requests
-            run.record.lists_fetched += summary.lists
-            run.record.matches_fetched += summary.matches
-            run.record.source_answered_at = summary.answered_at or run.record.source_answered_at
+        return fetchers[source](archive, journal, options, today)
     finally:
-        run.archive.save()
-        journal.save(run.home.journal)
-    return summaries
+        archive.save()
+        journal.save(home.journal)
 
 
-def advise_the_mirror(run: PipelineRun) -> str:
-    """Name the command that gets this run's scope from the mirror."""
-    return (
-        f"`shotbase run --source mirror{run.options.scope_arguments}` downloads the shots and "
-        "line-ups up to April 2026 in about a minute."
+def _mirror(archive: Archive, journal: Journal, options: Options, today: date) -> FetchSummary:
+    scope = options.league_seasons(today)
+    summary = fetch_mirror(
+        archive, journal, scope, options.mirror_url, options.recheck, console.track
     )
-
-
-def _mirror(run: PipelineRun, journal: Journal) -> FetchSummary:
-    options, scope = run.options, run.options.league_seasons(run.today)
-    summaries = []
-
-    def work() -> dict[str, object]:
-        summaries.append(
-            fetch_mirror(
-                run.archive, journal, scope, options.mirror_url, options.recheck, console.track
-            )
-        )
-        return {"matches": summaries[0].matches}
-
-    run.step("download the mirror", work)
-    summary = summaries[0]
-    run.warn_of_oddities(summary.oddities, "The mirror has")
+    console.warn_of_oddities("The mirror has", summary.oddities)
     if summary.matches:
         log.info("Took %s matches from the mirror. %s", f"{summary.matches:,}", _CREDIT)
     elif not summary.failures:
@@ -76,52 +58,30 @@ def _mirror(run: PipelineRun, journal: Journal) -> FetchSummary:
     return summary
 
 
-def _understat(run: PipelineRun, journal: Journal) -> FetchSummary:
-    options = run.options
-    plan = FetchPlan(run.archive, journal, run.today, options.recheck, options.fill_lineups)
-    with closing(SiteClient(options.understat_url, options.rate)) as client:
-        scraper = SiteScraper(client, plan, options.league_seasons(run.today))
-        summary = scraper.summary
-        try:
-            run.step(
-                "read the lists", partial(scraper.read_lists, options.ignore_robots, console.track)
-            )
-            due = sum(map(len, scraper.due.values()))
-            if due * client.interval_s > _LONG_FETCH_S:
-                advice = "" if "mirror" in options.sources else f" {advise_the_mirror(run)}"
-                log.warning(
-                    "This will take about %.1f hours.%s", due * client.interval_s / 3600, advice
-                )
-            with console.track("Fetching matches", due) as step:
-                # A task for each league, since one costs Prefect as long as 100 matches cost us.
-                for league in scraper.due:
-                    run.step(f"fetch {league}", partial(scraper.fetch_matches, league, step))
-            scraper.finish()
-        except OutageError as error:
-            summary.outage = str(error)
-        summary.requests = client.requests
-    run.warn_of_oddities(summary.oddities, "Understat sent")
+def _understat(archive: Archive, journal: Journal, options: Options, today: date) -> FetchSummary:
+    summary = fetch_understat(
+        FetchPlan(archive, journal, today, options.recheck, options.fill_lineups),
+        options.league_seasons(today),
+        SiteClient(options.understat_url, options.rate),
+        options.ignore_robots,
+        console.track,
+        advice_if_slow="" if "mirror" in options.sources else _advise_the_mirror(options),
+    )
+    console.warn_of_oddities("Understat sent", summary.oddities)
     if not summary.outage:
         log.info("Fetched %d league lists and %s matches.", summary.lists, f"{summary.matches:,}")
     return summary
 
 
-def _openfootball(run: PipelineRun, journal: Journal) -> FetchSummary:
-    options, scope = run.options, run.options.league_seasons(run.today)
+def _openfootball(
+    archive: Archive, journal: Journal, options: Options, today: date
+) -> FetchSummary:
+    scope = options.league_seasons(today)
     if not options.needs_every_source:
-        scope = _seasons_lacking_results(run.archive, scope)
+        scope = _seasons_lacking_results(archive, scope)
     url = options.openfootball_url or OPENFOOTBALL_URL
-    summaries = []
-
-    def work() -> dict[str, object]:
-        summaries.append(
-            fetch_openfootball(run.archive, journal, scope, url, run.today, options.recheck)
-        )
-        return {"files": summaries[0].lists}
-
-    run.step("read openfootball", work)
-    summary = summaries[0]
-    run.warn_of_oddities(summary.oddities, "openfootball has")
+    summary = fetch_openfootball(archive, journal, scope, url, today, options.recheck)
+    console.warn_of_oddities("openfootball has", summary.oddities)
     if summary.lists:
         log.info("Read %d season files from openfootball.", summary.lists)
     return summary
@@ -129,9 +89,34 @@ def _openfootball(run: PipelineRun, journal: Journal) -> FetchSummary:
 
 def _seasons_lacking_results(archive: Archive, scope: list[LeagueSeason]) -> list[LeagueSeason]:
     """Return the seasons of which Understat's data does not give every result."""
-    held = held_by_season(archive)
+    held = chosen_by_season(archive)
     return [
         key
         for key in scope
         if not has_every_fixture([match.fixture for match in held[key] if match.fixture.is_played])
     ]
+
+
+def judge_failures(fetched: Fetched, options: Options, has_data: bool) -> list[str]:
+    """Return the failures that make the run incomplete, and warn of the others.
+
+    Raise an error if there is no point in going on to publish.
+    """
+    failures = [failure for summary in fetched.values() for failure in summary.failures]
+    if list(fetched) == ["understat"]:
+        if fetched["understat"].outage:
+            raise OutageError(f"{console.listed(failures)}\n{_advise_the_mirror(options)}")
+    elif not has_data:
+        raise RunError(console.listed(["Nothing was fetched.", *failures]))
+    if options.needs_every_source:
+        return failures
+    for failure in failures:
+        log.warning("%s", failure)
+    return []
+
+
+def _advise_the_mirror(options: Options) -> str:
+    return (
+        f"`shotbase run --source mirror{options.scope_arguments}` downloads the shots and "
+        "line-ups up to April 2026 in about a minute."
+    )

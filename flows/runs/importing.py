@@ -1,115 +1,67 @@
-"""`shotbase import` and `imports`: files into the archive or out of it, and then a publish."""
+"""The first step of an import, and what it tells the user."""
 
 import logging
 import shlex
 import sys
-from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 from etl.archive.status import Status
-from etl.importers.home_files import read_club_names
-from etl.importers.intake import ImportOptions, ImportSummary, Intake
-from etl.importers.reader import files_read_for
-from etl.importers.undoing import undo
-from flows.options import Options
-from flows.runs import console, repeats
+from etl.archive.store import Archive
+from etl.importers.home_files.club_names import read_club_names
+from etl.importers.intake.importing import ImportOptions, ImportSummary, import_files
+from flows.runs import console
 from flows.runs.failures import RunError
-from flows.runs.publishing import already_modelled, finish_unchanged, publish_archive
-from flows.runs.run import recorded
 from warehouse.home import HomeFolder
 
 log = logging.getLogger(__name__)
 
-_SKIPPED_NAMED = 10
-_COUNTS = """\
-Matches: {added} added, {replaced} replaced, {unchanged} unchanged
-Fixture lists: {new_lists} added, {held_lists} unchanged
-Files: {refused} refused, {skipped} skipped"""
+_MOST_NOTES_SHOWN = 10
 
 
-def import_paths(
-    options: Options, paths: list[Path], how: ImportOptions, then: Callable[[], None] | None
-) -> None:
-    """`then` goes on to the publish. By default that fits no model."""
-    HomeFolder(options.home).create()
-    counts: list[repeats.ImportCounts] = []
-
-    def read() -> dict[str, object]:
-        intake = Intake(run.archive, how, read_club_names(run.home.club_names))
-        summary = intake.take(paths, console.track)
-        counts.append(_counts(summary))
-        run.archive.save()
-        _log(summary)
-        run.warn_of_oddities(summary.novelties, "The files have")
-        run.problems += [f"Refused {path}: {cause}" for path, cause in summary.refused.items()]
-        if not summary.import_id:
-            raise RunError(console.listed(["Nothing was imported.", *run.problems]))
-        return {"import_id": summary.import_id, **summary.matches}
-
-    def unchanged() -> repeats.LastPublish | None:
-        return already_modelled(options) if then else repeats.last_publish(run.home)
-
-    try:
-        with recorded(options, "import") as run:
-            files = [file for path in paths for file in files_read_for(path.absolute())]
-            inputs = f"{how} {repeats.digest(files)}"
-            if (last := unchanged()) and inputs in last.imported and not how.replaces:
-                counts.append(last.imported[inputs])
-            else:
-                run.step("read the files", read)
-            run.imported = {inputs: counts[0].repeated()}
-            if (last := unchanged()) and not run.problems:
-                repeats.note(run.home, replace(last, imported=run.imported))
-                finish_unchanged(run)
-            else:
-                then() if then else publish_archive(run)
-    finally:
-        # Last, so that a closed pipe cannot stop the publish.
-        for each in counts:
-            _print_counts(each, options.home)
-
-
-def remove_import(options: Options, import_id: str) -> None:
-    with recorded(options, "withdraw") as run:
-        undo(run.archive, import_id)
-        del run.archive  # so that it is read again
-        publish_archive(run)
-    folder = run.home.archive / "withdrawn" / import_id
-    print(f"Withdrew import {import_id}. Its files are in {folder}")
-
-
-def _log(summary: ImportSummary) -> None:
+def read_files(
+    home: HomeFolder, archive: Archive, paths: list[Path], import_options: ImportOptions
+) -> ImportSummary:
+    """Archive the user's files, and log what was skipped, left out or faulty."""
+    own_names = read_club_names(home.club_names)
+    summary = import_files(archive, paths, import_options, own_names, console.track)
     skipped = [f"Skipped {path}: {cause}" for path, cause in summary.skipped.items()]
-    for lines in filter(None, (skipped, summary.notes)):
-        log.info("%s", console.listed(lines, _SKIPPED_NAMED))
+    for lines in (skipped, summary.notes):
+        if lines:
+            log.info("%s", console.listed(lines, _MOST_NOTES_SHOWN))
     if summary.left_out:
-        log.warning("Not everything could be used.\n%s", console.listed(summary.left_out, 20))
-    statuses = summary.statuses
-    if parts := statuses[Status.PARTIAL] + statuses[Status.UNVERIFIED]:
+        log.warning("Not everything could be used.\n%s", console.listed(summary.left_out))
+    parts = summary.statuses[Status.PARTIAL] + summary.statuses[Status.UNVERIFIED]
+    if parts:
         log.warning(
             "%s of the matches are, or may be, only a part, such as one player's shots. The model "
-            "is not fitted on those. `shotbase status` lists them.", f"{parts:,}",
-        )  # fmt: skip
-    if faulty := statuses[Status.GOALS_MISMATCH] + statuses[Status.XG_MISMATCH]:
+            "is not fitted on those. `shotbase status` lists them.",
+            f"{parts:,}",
+        )
+    faulty = summary.statuses[Status.GOALS_MISMATCH] + summary.statuses[Status.XG_MISMATCH]
+    if faulty:
         log.warning(
             "In %s of the matches, the shots do not add up to the score or the xG. "
-            "`shotbase status` lists them.", f"{faulty:,}",
-        )  # fmt: skip
+            "`shotbase status` lists them.",
+            f"{faulty:,}",
+        )
+    console.warn_of_oddities("The files have", summary.oddities)
+    return summary
 
 
-def _counts(summary: ImportSummary) -> repeats.ImportCounts:
+def judge_refusals(summary: ImportSummary) -> list[str]:
+    """Return a problem for each refused file. Raise an error if nothing was imported at all."""
+    problems = [f"Refused {path}: {cause}" for path, cause in summary.refused.items()]
+    if summary.import_id is None:
+        raise RunError(console.listed(["Nothing was imported.", *problems]))
+    return problems
+
+
+def print_counts(summary: ImportSummary, home_option: Path | None) -> None:
     added, replaced, unchanged = (summary.matches[k] for k in ("added", "replaced", "unchanged"))
-    return repeats.ImportCounts(
-        summary.import_id or 0, added, replaced, unchanged, summary.new_lists, summary.held_lists,
-        len(summary.refused), len(summary.skipped),
-    )  # fmt: skip
-
-
-def _print_counts(counts: repeats.ImportCounts, home: Path | None) -> None:
-    words = {name: f"{count:,}" for name, count in vars(counts).items()}
-    print(_COUNTS.format_map(words))
-    if counts.import_id:
-        where = f" --home {shlex.quote(str(home))}" if home else ""
-        print(f"To undo it: shotbase imports --remove {counts.import_id}{where}")
+    print(f"Matches: {added:,} added, {replaced:,} replaced, {unchanged:,} unchanged")
+    print(f"Fixture lists: {summary.new_lists:,} added, {summary.held_lists:,} unchanged")
+    print(f"Files: {len(summary.refused):,} refused, {len(summary.skipped):,} skipped")
+    if summary.import_id is not None:
+        where = f" --home {shlex.quote(str(home_option))}" if home_option else ""
+        print(f"To undo it: shotbase imports --remove {summary.import_id}{where}")
     sys.stdout.flush()

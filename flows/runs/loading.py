@@ -1,71 +1,110 @@
 """The load step: bringing a draft into line with the archive, and noting what that changed."""
 
 import logging
-from contextlib import suppress
-from functools import partial
+from dataclasses import dataclass, field
 
-from etl.archive.rows import Rows
-from etl.archive.store import UnusableFileError
-from etl.archive.withdrawals import read_withdrawals
-from etl.importers.home_files import read_club_names
-from etl.importers.rulings import ruling_rows
+import pyarrow as pa
+
+from etl.archive.imports import read_withdrawals
+from etl.archive.match_choice import choose_all
+from etl.archive.merging import Merged, merge_results
+from etl.archive.store import Archive, UnusableFileError
+from etl.archive.warehouse_rows import WarehouseRows
+from etl.importers.home_files.club_names import read_club_names
+from etl.importers.home_files.rulings import ruling_rows
 from etl.sources.journal import Journal
 from flows.runs import console, records
 from flows.runs.failures import RunError
-from flows.runs.run import PipelineRun
-from warehouse.build import changes, losses, schema
-from warehouse.build.load import load
-from warehouse.build.publish import Draft
-from warehouse.files import checksum
+from warehouse.connection import Connection
+from warehouse.database import changes, losses, schema
+from warehouse.database.live_file import LiveFile
+from warehouse.database.load import load
+from warehouse.home import HomeFolder
 
 log = logging.getLogger(__name__)
 
 
-def load_archive(run: PipelineRun, draft: Draft, accepts_losses: bool) -> dict[str, object]:
-    archive, rulings = run.archive, run.home.rulings
-    given_up = Journal.load(run.home.journal).given_up()
-    edited = {f"{f.name} {checksum(f)}" for f in run.home.edited_files if f.exists()}
-    other_inputs = given_up | edited
-    while schema.get_state(draft.db, "archive") != archive.fingerprint(other_inputs):
-        # A damaged file is set aside when found, and the choice of versions is made again.
-        with suppress(UnusableFileError):
-            own_names = read_club_names(run.home.club_names)
-            rows = Rows(archive, given_up, partial(ruling_rows, rulings), own_names)
-            run.record.matches_loaded += load(draft.db, rows)
-            schema.set_state(draft.db, "archive", archive.fingerprint(other_inputs))
-            for note in rows.merged.new_clubs.values():
-                log.warning("%s.", note)
-            left_out = sorted({why for each in rows.merged.left_out.values() for why in each})
-            schema.set_state(draft.db, "left_out", console.listed(left_out))
-    if causes := schema.get_state(draft.db, "left_out"):
-        log.warning("Some results or fixtures are left out.\n%s", causes)
+@dataclass(frozen=True)
+class Loaded:
+    matches: int = 0
+    """How many matches' shots were read from the archive."""
+    changes: pa.Table | None = field(default=None, repr=False)
+    """This run's rows of `match_changes`."""
+    lacks_published_data: bool = False
+    """A rebuild went on without archive files that the published file was made from."""
+    problems: list[str] = field(default_factory=list)
+
+
+def load_archive(
+    db: Connection,
+    live: LiveFile,
+    home: HomeFolder,
+    archive: Archive,
+    run_id: str,
+    is_rebuild: bool,
+) -> Loaded:
+    """Load the archive into the draft `db`. Only a rebuild may lose what `live` has."""
+    matches = _load_usable_files(db, home, archive)
+    published = losses.published_versions(live.sound_reader)
+    lost = _lost_files(db, archive, published)
+    problems = _judge_losses(archive, lost, is_rebuild) if lost else []
+
+    earlier_runs = [record.run_id for record in records.read_all(home) if record.was_published]
+    changes.load_earlier(db, home.runs, earlier_runs)
+    before = published.get("matches")
+    if before is None and not earlier_runs and not is_rebuild:
+        before = changes.played_matches(db).slice(0, 0)  # in a new home, every match is added
+    if before is None:  # the published file is lost, so there is nothing to compare with
+        return Loaded(matches, None, bool(lost), problems)
+    changed = changes.find_changes(db, before, run_id)
+    schema.insert(db, "main.match_changes", changed)
+    changes.warn_of_moved_matches(changed)
+    return Loaded(matches, changed, bool(lost), problems)
+
+
+def _load_usable_files(db: Connection, home: HomeFolder, archive: Archive) -> int:
+    given_up = Journal.load(home.journal).given_up()
+    own_names = read_club_names(home.club_names)
+    while True:
+        try:
+            merged = merge_results(archive, choose_all(archive, given_up), own_names)
+            matches = load(db, WarehouseRows(archive, merged, ruling_rows(home.rulings, merged)))
+            break
+        except UnusableFileError:
+            continue  # the archive has dropped that file, so the versions are chosen again
     archive.save()
+    _warn_of_unused_data(archive, merged)
+    return matches
+
+
+def _warn_of_unused_data(archive: Archive, merged: Merged) -> None:
+    for message in merged.new_clubs.values():
+        log.warning("%s.", message)
+    causes = sorted({cause for causes in merged.left_out.values() for cause in causes})
+    if causes:
+        log.warning("Some results or fixtures are left out.\n%s", console.listed(causes))
     for message in archive.unusable.values():
         log.warning("%s", message)
-    _check_for_lost_files(run, draft, accepts_losses)
-    published = [r.run_id for r in records.read_all(run.home) if r.outcome.endswith("complete")]
-    changes.load_earlier(draft, published)
-    is_first = not published and run.record.command != "rebuild"
-    run.changes = changes.record(draft, run.record.run_id, is_first=is_first)
-    return {"matches_loaded": run.record.matches_loaded}
 
 
-def _check_for_lost_files(run: PipelineRun, draft: Draft, accepts_losses: bool) -> None:
-    archive = run.archive
-    withdrawn = {file for w in read_withdrawals(archive.folder) for file in w.withdrawn.files}
-    accounted_for = archive.files.keys() | (withdrawn - archive.import_of.keys())
-    if lost := losses.lost_files(draft.db, draft.held, accounted_for):
-        names = console.listed(lost, 10)
-        if not accepts_losses:
-            raise RunError(
-                f"These files are missing from {archive.folder}, or cannot be used:\n{names}\n"
-                "Nothing was published, since the warehouse would be smaller. Restore them, "
-                "get them again in the way that they came, or go on without them with "
-                "`shotbase rebuild`."
-            )
-        draft.keeps_old_file = True
-        message = f"Rebuilt without these missing or unusable archive files:\n{names}"
-        if archive.unusable.keys() & lost:
-            run.problems.append(message)
-        else:
-            log.warning("%s", message)
+def _lost_files(db: Connection, archive: Archive, published: losses.PublishedVersions) -> list[str]:
+    """Return the files behind the published data that are neither there nor withdrawn."""
+    withdrawn = {file for each in read_withdrawals(archive.folder) for file in each.withdrawn.files}
+    still_withdrawn = {file for file in withdrawn if not archive.import_of(file)}
+    return losses.lost_files(db, published, archive.files.keys() | still_withdrawn)
+
+
+def _judge_losses(archive: Archive, lost: list[str], is_rebuild: bool) -> list[str]:
+    """Stop any run but a rebuild. To that, a damaged file is a problem, and a missing one not."""
+    names = console.listed(lost, 10)
+    if not is_rebuild:
+        raise RunError(
+            f"These files are missing from {archive.folder}, or cannot be used:\n{names}\n"
+            "Nothing was published, since the warehouse would be smaller. Restore them, get them "
+            "again in the way that they came, or go on without them with `shotbase rebuild`."
+        )
+    message = f"Rebuilt without these missing or unusable archive files:\n{names}"
+    if archive.unusable.keys() & lost:
+        return [message]
+    log.warning("%s", message)
+    return []

@@ -1,136 +1,92 @@
-"""A run's steps from the archive to its one publish: load, fit, score, forecast, check, publish."""
+"""The end of a run: saving the files that it made, and swapping the draft in."""
 
 import logging
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from functools import partial
+from dataclasses import replace
 
-from etl.archive.withdrawals import read_withdrawals
-from flows.options import Options
-from flows.runs import console, repeats
-from flows.runs.completeness import check_scope
-from flows.runs.loading import load_archive
-from flows.runs.run import PipelineRun, recorded
-from warehouse.build import checks, publish, schema
-from warehouse.build.publish import Draft
-from warehouse.connection import records
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from flows.runs import records
+from flows.runs.loading import Loaded
+from flows.runs.modelling import ChosenModel
+from flows.runs.receipt import read_receipt, save_receipt
+from flows.runs.records import Record
+from flows.runs.stages import Stages
+from warehouse.connection import Connection
+from warehouse.database import changes, ownership, schema
+from warehouse.database.draft import open_draft
+from warehouse.database.live_file import LiveFile, hold_live_file
+from warehouse.files import checksum, staged
+from warehouse.forecasts.tables import Forecasts
 from warehouse.home import HomeFolder
+from warehouse.xg.store import ModelStore
 
 log = logging.getLogger(__name__)
 
-_ARTIFACTS = {
-    "model-quality": """
-        select model, tested_on, round(columns('^(log_loss|xg_per_goal|calibration_error)$'), 4)
-        from model_metrics order by split, log_loss
-    """,
-    "faulty-matches": """
-        select * replace (match_date::varchar as match_date) from faulty_matches
-        order by match_date desc limit 200
-    """,
-}
+
+def write_runs_table(db: Connection, home: HomeFolder, this_run: Record) -> None:
+    earlier = [record for record in records.read_all(home) if record.run_id != this_run.run_id]
+    schema.replace_rows(db, "main.runs", _as_table([*earlier, this_run]))
 
 
-@contextmanager
-def publishing(run: PipelineRun, *, afresh: bool = False) -> Iterator[None]:
-    """Load the archive into `run.draft`, and publish that after the block. Blocks can nest."""
-    if run.draft:
-        yield
-        return
-    with ExitStack() as swap:
-
-        def load() -> dict[str, object]:
-            run.draft = swap.enter_context(
-                publish.draft(run.home, run.options.lock_wait, afresh=afresh)
-            )
-            run.draft.problems = run.problems
-            summary = load_archive(run, run.draft, accepts_losses=afresh)
-            del run.archive  # the models need the memory
-            return summary
-
-        run.step("load", load)
-        assert run.draft
-        yield
-        if run.home.has_results and not run.has_results:
-            write_results(run, is_asked_for=False)
-        run.step("check", partial(_check, run, run.draft))
-        run.step("publish", partial(_publish, run, run.draft, swap))
+def _as_table(runs: list[Record]) -> pa.Table:
+    return pa.Table.from_pylist([record.row() for record in runs])
 
 
-def write_results(run: PipelineRun, *, is_asked_for: bool) -> None:
-    """Unless asked for, the model in use scores any new shots, and no forecast is frozen."""
-    from warehouse.results import ModelRequest, Results  # slow to import
+def save_files(
+    home: HomeFolder, run_id: str, loaded: Loaded, model: ChosenModel, forecasts: Forecasts
+) -> None:
+    """Save the run's changes, its choice of model and the forecasts that it froze.
 
-    assert run.draft
-    options, needs_model = run.options, run.record.command == "model"
-    request = (
-        ModelRequest(run.today, options.refit, options.use, needs_model) if is_asked_for else None
-    )
-    spans = [(w.withdrawn.imported_at, w.withdrawn_at) for w in read_withdrawals(run.home.archive)]
-    results = Results(run.draft, console.track, request, spans)
-    run.step("choose or fit xG", results.choose_model)
-    run.step("score", results.score)
-    run.step("forecast", results.forecast)
-    run.has_results = True
-    run.modelled_for = results.holds_for
-
-
-def _check(run: PipelineRun, draft: Draft) -> dict[str, object]:
-    checks.check(draft.db, only_warn=run.changes_no_data)
-    if run.fetched:
-        run.problems += check_scope(draft.db, run.options, run.today, run.fetched)
-    run.tables = {name: records(draft.db, query) for name, query in _ARTIFACTS.items()}
-    return {"warnings": len(run.warnings)}
+    They wait until the draft has passed its checks, so that a halted run leaves none of them.
+    """
+    if model.selection:
+        ModelStore(home).select(model.selection)
+    tables = dict(forecasts.new_files)
+    if loaded.changes:
+        tables[changes.file_of(home.runs, run_id)] = loaded.changes
+    for path, table in tables.items():
+        with staged(path) as draft, draft.open("wb") as file:
+            pq.write_table(table, file, write_page_checksum=True)
 
 
-def _publish(run: PipelineRun, draft: Draft, swap: ExitStack) -> dict[str, object]:
-    for change in draft.once_checked:
-        change()
-    run.finish(outcome := "incomplete" if run.problems else "complete")
-    schema.replace_rows(draft.db, "main.runs", run.table_of_runs())
-    swap.close()
-    if not run.problems:
-        state = repeats.state_of(run.home, run.edited_files)
-        repeats.note(run.home, repeats.LastPublish(state, run.modelled_for, run.imported))
-    run.finish(outcome)  # again, for any warning from the swap
-    for line in [*run.changes, f"Published {run.home.database}"]:
-        log.info("%s", line)
-    return {"outcome": outcome}
+def publish(live: LiveFile, keeps_old_file: bool = False) -> str:
+    """Replace the published file with the draft, and return the new file's checksum."""
+    if keeps_old_file:
+        live.copy_aside()
+    new_checksum = checksum(live.draft_path)
+    live.replace_with_draft()
+    return new_checksum
 
 
-def already_modelled(options: Options) -> repeats.LastPublish | None:
-    """The last publish, if the model flow would change nothing in it."""
-    home = HomeFolder(options.home)
-    last = None if options.refit or options.use else repeats.last_publish(home)
-    return last if last and last.has_modelled(home.today(options.today)) else None
+def announce(home: HomeFolder, stages: Stages, loaded: Loaded) -> None:
+    if stages == Stages():
+        log.info("Nothing has changed since the last publish.")
+    if loaded.changes:
+        for sentence in changes.in_words(loaded.changes):
+            log.info("%s", sentence)
+    log.info("Published %s", home.database)
 
 
-def keep_results(run: PipelineRun) -> bool:
-    """Whether the draft has the published results, and the model flow would change none."""
-    assert run.draft
-    if last := run.draft.is_copy and already_modelled(run.options):
-        run.has_results = run.changes_no_data = True
-        run.modelled_for = last.modelled_for
-    return bool(last)
+def publish_only_the_runs_table(home: HomeFolder) -> None:
+    """Let those who read only the warehouse see that a run has failed."""
+    with hold_live_file(home.database, wait_s=0) as live:
+        is_new = not live.path.exists()
+        if not is_new and not _has_our_runs_table(live):
+            return
+        receipt = read_receipt(home, live)
+        with open_draft(live, recreate_tables=is_new) as draft:
+            # The file may be an older version's, so the table keeps the columns that it has.
+            rows = _as_table(records.read_all(home)).select(draft.db.table("main.runs").columns)
+            draft.db.execute("delete from main.runs")
+            schema.insert(draft.db, "main.runs", rows)
+        new_checksum = publish(live)
+        if receipt:
+            save_receipt(home, replace(receipt, database=new_checksum))
 
 
-def finish_unchanged(run: PipelineRun) -> None:
-    log.info("Nothing has changed, so %s stays as it is.", run.home.database)
-    run.finish("incomplete" if run.problems else "complete")
-
-
-def publish_archive(run: PipelineRun, *, afresh: bool = False) -> None:
-    with publishing(run, afresh=afresh):
-        pass
-
-
-def rebuild_home(options: Options) -> None:
-    HomeFolder(options.home).existing()
-    with recorded(options, "rebuild") as run:
-        publish_archive(run, afresh=True)
-
-
-def upgrade_home(options: Options) -> None:
-    """Unlike a rebuild, it stops if archive files are missing."""
-    log.info("Bringing the warehouse up to date with this version of Shotbase.")
-    with recorded(options, "rebuild") as run:
-        publish_archive(run)
+def _has_our_runs_table(live: LiveFile) -> bool:
+    if live.reader is None:
+        return False
+    ours, _ = ownership.split(live.reader)
+    return any(found.key == "main.runs" for found in ours)

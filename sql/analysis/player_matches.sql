@@ -69,7 +69,7 @@ parts as (
 select
     p.*,
     m.match_date,
-    m.data_status = 'goals_mismatch' as lacks_goals,
+    internal.goals_over_xg(p.goals, p.xg, m.data_status) as goals_over_xg,
     t.match_id is not null as has_line_up,
     t.match_id is not null and p.minutes is not null as is_appearance
 from parts as p

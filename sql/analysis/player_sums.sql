@@ -85,12 +85,11 @@ create or replace macro internal.player_sums(from_date, to_date, by_season) as t
             case when sum(unscored) > 0 then null else coalesce(sum(xg_assisted), 0) end
                 as xg_assisted,
             coalesce(sum(understat_xg), 0) as understat_xg,
-            case
-                when sum(unscored) > 0 then null
-                else coalesce(sum(goals - xg) filter (where not lacks_goals), 0)
-            end as goals_over_xg,
-            coalesce(sum(attempts) filter (where lacks_goals), 0)::integer as attempts_left_out,
-            1.96 * sqrt(coalesce(sum(xg * (1 - xg)) filter (where not lacks_goals), 0)) as margin
+            case when sum(unscored) > 0 then null else coalesce(sum(goals_over_xg), 0) end
+                as goals_over_xg,
+            (count(xg) - count(goals_over_xg))::integer as attempts_left_out,
+            1.96 * sqrt(coalesce(sum(xg * (1 - xg)) filter (where goals_over_xg is not null), 0))
+                as margin
         from internal.player_matches
         where
             match_date >= coalesce(from_date::date, match_date)

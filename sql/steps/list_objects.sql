@@ -1,4 +1,4 @@
--- Every table, view and macro in the file. A macro's definition is what follows its name.
+-- Every table, view and macro in the file, with its comment and columns.
 with fields as (
     select
         schema_name,
@@ -14,8 +14,7 @@ found as (
         schema_name,
         table_name as name,
         'table' as kind,
-        comment,
-        sql as definition
+        comment
     from duckdb_tables()
     where database_name = current_database()
     union all
@@ -23,24 +22,17 @@ found as (
         schema_name,
         view_name as name,
         'view' as kind,
-        comment,
-        sql as definition
+        comment
     from duckdb_views()
     where database_name = current_database() and not internal
     union all
-    select
+    select distinct
         schema_name,
         function_name as name,
         if(function_type = 'macro', 'macro', 'macro table') as kind,
-        any_value(comment) as comment,
-        string_agg(
-            '(' || array_to_string(parameters, ', ') || ') as '
-            || if(function_type = 'macro', '', 'table ') || macro_definition,
-            ', '
-        ) as definition
+        comment
     from duckdb_functions()
     where database_name = current_database() and not internal
-    group by schema_name, function_name, function_type
 )
 
 select
@@ -48,8 +40,7 @@ select
     o.name,
     o.kind,
     o.comment,
-    coalesce(if(o.kind in ('table', 'view'), f.names, null), []) as names,
-    o.definition
+    coalesce(if(o.kind in ('table', 'view'), f.names, null), []) as names
 from found as o
 left join fields as f on o.schema_name = f.schema_name and o.name = f.name
 order by o.schema_name, o.name;

@@ -12,6 +12,7 @@ with inputs as (
 wanted as (
     select
         m.match_id,
+        m.season,
         m.home_goals,
         m.away_goals,
         m.data_status = 'xg_mismatch' as has_faulty_xg,
@@ -22,9 +23,7 @@ wanted as (
     where m.match_id in (select s.match_id from main.shots as s)
 )
 
-select
-    w.*,
-    (row_number() over (order by w.match_id) - 1) // getvariable('batch_size') as batch
+select w.*
 from wanted as w
 anti join internal.scored as s
     on w.match_id = s.match_id and w.inputs_hash = s.inputs_hash and w.model_id = s.model_id;

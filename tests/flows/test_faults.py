@@ -7,7 +7,7 @@ import pytest
 from etl.errors import OutageError
 from flows.runs.failures import RunError
 from tests.flows.test_ingest import revised
-from tests.helpers import HOLDING_PAGE, cli, contents, rows, run_flow, value
+from tests.helpers import HOLDING_PAGE, cli, contents, rows, run_pipeline, value
 
 EMPTY_MATCH = {"shots": {"h": [], "a": []}, "rosters": {"h": [], "a": []}}
 
@@ -26,7 +26,7 @@ def each_shot(change):
 
 def test_passing_faults_change_nothing(home, site):
     site.fault = lambda path, _: (503, b"Busy") if site.asked.count(path) < 3 else None
-    run_flow("ingest", home, site)
+    run_pipeline("ingest", home, site)
     assert value(home, "select complete from coverage") == 12
 
 
@@ -61,7 +61,7 @@ def test_an_outage_is_named_and_changes_only_the_record_of_runs(home, site, diag
     before, site.fault = contents(home), OUTAGES[diagnosis]
     site.asked.clear()
     with pytest.raises(OutageError, match=diagnosis):
-        run_flow("nightly", home, site, seasons="2020-2021", recheck=True)
+        run_pipeline("nightly", home, site, seasons="2020-2021", recheck=True)
     assert len(site.asked) <= 30
     assert contents(home) == before
     assert rows(home, "select outcome from runs order by run_id") == [("complete",), ("failed",)]
@@ -83,12 +83,12 @@ def test_bad_matches_do_not_stop_the_rest_and_are_picked_up_later(home, site, ki
 
     site.fault = fault
     with pytest.raises(RunError) as caught:
-        run_flow("ingest", home, site)
+        run_pipeline("ingest", home, site)
     assert all(f"match {match_id} " in str(caught.value) for match_id in bad)
     assert rows(home, "select distinct match_id from shots order by 1") == [(good,), (last,)]
     site.fault = lambda path, payload: None
     site.asked.clear()
-    run_flow("ingest", home, site)
+    run_pipeline("ingest", home, site)
     assert site.take_match_requests() == bad
 
 
@@ -100,7 +100,7 @@ def test_an_empty_match_never_replaces_a_full_one(home, site):
         EMPTY_MATCH if path.endswith(str(match_id)) else revise(path, payload)
     )
     with pytest.raises(RunError, match="no shots"):
-        run_flow("ingest", home, site, recheck=True)
+        run_pipeline("ingest", home, site, recheck=True)
     assert contents(home, "shots") == before
 
 
@@ -109,7 +109,7 @@ def test_a_list_cut_short_never_replaces_a_full_one(home, site):
     before = contents(home)
     site.fault = on("League", lambda payload: payload | {"dates": payload["dates"][:1]})
     with pytest.raises(RunError, match="where we hold 12"):
-        run_flow("ingest", home, site, recheck=True)
+        run_pipeline("ingest", home, site, recheck=True)
     assert contents(home) == before
 
 
@@ -122,7 +122,7 @@ def test_an_awarded_match_has_no_shots_and_is_no_failure(home, site):
         return EMPTY_MATCH if path.endswith(str(match_id)) else payload
 
     site.fault = award
-    run_flow("ingest", home, site)
+    run_pipeline("ingest", home, site)
     assert rows(home, "select match_id, data_status from faulty_matches") == [
         (match_id, "no_shots")
     ]
@@ -138,11 +138,11 @@ def test_a_doubled_match_is_counted_once_and_marked(home, site, step):
         return payload
 
     site.fault = on("Match", double)
-    run_flow("ingest", home, site)
+    run_pipeline("ingest", home, site)
     assert rows(home, "select distinct data_status from matches") == [("doubled",)]
     doubled = contents(home, "shots", "appearances")
     site.fault = lambda path, payload: None
-    run_flow("ingest", home, site, today=site.today.replace(day=2))
+    run_pipeline("ingest", home, site, today=site.today.replace(day=2))
     assert rows(home, "select distinct data_status from matches") == [("complete",)]
     assert contents(home, "shots", "appearances") == doubled
 
@@ -153,7 +153,7 @@ def test_a_new_field_and_last_action_load_with_a_warning(home, site, capsys):
             s | {"second": "7"} | ({"lastAction": "NutMeg"} if s["lastAction"] == "Pass" else {})
         )
     )
-    run_flow("ingest", home, site)
+    run_pipeline("ingest", home, site)
     said = capsys.readouterr().err
     assert "new shot field 'second'" in said and "new last action 'NutMeg'" in said
     assert value(home, "select count(*) from shots where last_action = 'nut_meg'") > 0

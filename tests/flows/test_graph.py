@@ -11,7 +11,7 @@ from flows.nightly import nightly
 from flows.options import Options
 from flows.rebuild import rebuild
 from flows.runs.failures import RunError
-from tests.helpers import prefect_search, run_flow, shots_of, value, wait_for
+from tests.helpers import options_for, prefect_search, shots_of, value, wait_for
 
 
 def children(url, parent_id):
@@ -49,19 +49,15 @@ def test_a_night_inside_a_users_flow_shows_each_step_and_what_failed(home, site,
     @flow
     def theirs():
         with pytest.raises(RunError):
-            run_flow("nightly", home, site)
+            nightly(options_for(home, site))
         return flow_run.id
 
     (night,) = children(prefect_url, theirs())
-    ingest, model = children(prefect_url, night["id"])
     assert night["name"].startswith("run 2020 from understat")
-    assert [run["state_type"] for run in (night, ingest, model)] == [
-        "FAILED",
-        "FAILED",
-        "COMPLETED",
-    ]
-    assert tasks(prefect_url, night, 3) == ["load", "check", "publish"]
-    assert tasks(prefect_url, model, 3) == ["choose or fit xG", "score", "forecast"]
+    assert night["state_type"] == "FAILED"
+    assert f"match {site.match_ids(2020)[3]}" in night["state"]["message"]
+    steps = ["fetch understat", "load", "choose or fit xG", "score", "forecast", "check", "publish"]
+    assert tasks(prefect_url, night, len(steps)) == steps
     own = {"flow_run_id": {"any_": [night["id"]]}}
     assert "incomplete" in str(
         prefect_search(

@@ -7,11 +7,11 @@ import pytest
 
 from etl.understat.tally import chain_xg
 from flows.runs.failures import RunError
-from tests.helpers import cli, contents, rows, run_flow, value
+from tests.helpers import cli, contents, rows, run_pipeline, value
 
 
 def test_a_first_run_loads_everything_and_a_second_fetches_nothing(home, site):
-    run_flow("ingest", home, site, seasons="2020-2021")
+    run_pipeline("ingest", home, site, seasons="2020-2021")
     asked = site.take_match_requests()
     payloads = [site.payload(f"/getMatchData/{match_id}") for match_id in asked]
     assert len(asked) == len(set(asked)) == 20
@@ -27,7 +27,7 @@ def test_a_first_run_loads_everything_and_a_second_fetches_nothing(home, site):
     ) == [(True, False)]
 
     before = contents(home)
-    run_flow("ingest", home, site, seasons="2020-2021")
+    run_pipeline("ingest", home, site, seasons="2020-2021")
     assert site.asked == ["/robots.txt", "/getLeagueData/EPL/2021"]
     assert contents(home) == before
 
@@ -35,7 +35,7 @@ def test_a_first_run_loads_everything_and_a_second_fetches_nothing(home, site):
 def test_a_settled_list_is_read_weekly_or_on_request(home, site):
     def lists_read(days, **options):
         site.asked.clear()
-        run_flow("ingest", home, site, today=site.today + timedelta(days), **options)
+        run_pipeline("ingest", home, site, today=site.today + timedelta(days), **options)
         return sum("League" in path for path in site.asked)
 
     assert [lists_read(0), lists_read(6), lists_read(7), lists_read(8, recheck=True)] == [
@@ -48,10 +48,10 @@ def test_a_settled_list_is_read_weekly_or_on_request(home, site):
 
 def test_an_open_range_takes_in_a_new_season_and_its_promoted_club(home, site):
     site.today, site.seasons = date(2021, 7, 5), range(2020, 2021)
-    run_flow("ingest", home, site, seasons="2020-")
+    run_pipeline("ingest", home, site, seasons="2020-")
     assert value(home, "select count(*) from teams") == 4
     site.today, site.seasons = date(2021, 8, 20), range(2020, 2022)
-    run_flow("ingest", home, site, seasons="2020-")
+    run_pipeline("ingest", home, site, seasons="2020-")
     assert value(home, "select count(*) from teams") == 5
     assert rows(home, "select season, complete from coverage") == [(2020, 12), (2021, 2)]
 
@@ -66,10 +66,10 @@ def test_a_postponed_match_keeps_its_id_and_is_fetched_once_played(home, site):
         return None
 
     site.fault = postpone
-    run_flow("ingest", home, site, seasons="2021")
+    run_pipeline("ingest", home, site, seasons="2021")
     assert late not in site.take_match_requests()
     site.fault = lambda path, payload: None
-    run_flow("ingest", home, site, seasons="2021")
+    run_pipeline("ingest", home, site, seasons="2021")
     assert site.take_match_requests() == [late]
 
 
@@ -94,11 +94,11 @@ def revised(site, match_id):
 def test_a_revised_match_replaces_its_rows_and_keeps_its_old_file(home, site):
     match_id = site.match_ids(2020)[3]
     query = f"select count(*), min(shot_id) % 1000 >= 500 from shots where match_id = {match_id}"
-    run_flow("ingest", home, site)
+    run_pipeline("ingest", home, site)
     ((count, _),) = rows(home, query)
     site.asked.clear()
     site.fault = revised(site, match_id)
-    run_flow("ingest", home, site, recheck=True)
+    run_pipeline("ingest", home, site, recheck=True)
     assert site.take_match_requests() == [match_id]
     assert rows(home, query) == [(count - 1, True)]
     assert len(list(home.archive.glob(f"matches/*/{match_id}_*"))) == 2
@@ -117,7 +117,7 @@ def test_a_faulty_match_is_tried_on_three_later_days(home, site, status):
     site.fault, tries = spoil, []
     for day in range(6):
         try:
-            run_flow("ingest", home, site, today=site.today + timedelta(day))
+            run_pipeline("ingest", home, site, today=site.today + timedelta(day))
         except RunError:
             assert status == "no_shots"
         tries.append(site.take_match_requests().count(match_id))
@@ -128,7 +128,7 @@ def test_a_faulty_match_is_tried_on_three_later_days(home, site, status):
         warned = value(home, "select arg_max(warnings, run_id) from runs")
         assert str(match_id) in warned and "--recheck" in warned
         site.fault = lambda path, payload: None
-        run_flow("ingest", home, site, today=site.today + timedelta(6), recheck=True)
+        run_pipeline("ingest", home, site, today=site.today + timedelta(6), recheck=True)
         assert rows(home, "from faulty_matches") == []
 
 
@@ -138,7 +138,7 @@ def test_a_result_that_the_source_takes_back_no_longer_counts(
     home, site, tmp_path, change, with_old_list
 ):
     match_id = site.match_ids(2020)[0]
-    run_flow("ingest", home, site)
+    run_pipeline("ingest", home, site)
     if with_old_list:
         (old := tmp_path / "EPL_2020.json").write_text(
             json.dumps(site.payload("/getLeagueData/EPL/2020"))
@@ -152,14 +152,14 @@ def test_a_result_that_the_source_takes_back_no_longer_counts(
         return payload
 
     site.fault = take_back
-    run_flow("ingest", home, site, recheck=True)
+    run_pipeline("ingest", home, site, recheck=True)
     assert value(home, "select sum(played) from league_tables") == 22
     assert value(home, f"select count(*) from shots where match_id = {match_id}") == 0
     site.fault = lambda path, payload: None
-    run_flow("ingest", home, site, recheck=True)
+    run_pipeline("ingest", home, site, recheck=True)
     assert value(home, "select complete from coverage") == 12
 
 
 def test_a_source_that_has_stopped_adding_results_is_not_green(home, big_site):
     with pytest.raises(RunError, match="behind in every source"):
-        run_flow("ingest", home, big_site, seasons="2021", today=big_site.today + timedelta(45))
+        run_pipeline("ingest", home, big_site, seasons="2021", today=big_site.today + timedelta(45))

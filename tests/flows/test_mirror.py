@@ -7,7 +7,7 @@ import pytest
 
 from tests.copies import as_pannadata_files, pannadata_tables, rds_file, without_match
 from tests.flows.test_openfootball import publish
-from tests.helpers import HOLDING_PAGE, cli, contents, load, rows, run_flow, value
+from tests.helpers import HOLDING_PAGE, cli, contents, load, rows, run_pipeline, value
 from warehouse.home import HomeFolder
 
 PANNADATA = as_pannadata_files(pannadata_tables())
@@ -41,7 +41,7 @@ def test_it_gives_what_scraping_gives_and_downloads_once(take, home, site, tmp_p
     said = take().stderr
     assert "Understat's" in said and "licence" in said
     assert rows(home, "select origin, count(*) from match_versions group by 1") == [("mirror", 24)]
-    run_flow("ingest", scraped := HomeFolder(tmp_path / "scraped"), site, seasons="2020-2021")
+    run_pipeline("ingest", scraped := HomeFolder(tmp_path / "scraped"), site, seasons="2020-2021")
     assert contents(home, *DATA) == contents(scraped, *DATA)
     take(source="mirror,understat")
     assert site.asked == ["/robots.txt", "/getLeagueData/EPL/2020", "/getLeagueData/EPL/2021"]
@@ -114,7 +114,7 @@ def test_by_default_results_alone_are_not_a_whole_scope(take, site):
 
 
 def test_hours_of_fetching_name_the_mirror(take, monkeypatch):
-    monkeypatch.setattr("flows.runs.fetching._LONG_FETCH_S", 0.01)
+    monkeypatch.setattr("etl.sources.understat._LONG_FETCH_S", 0.01)
     assert "--source mirror" in take("--rate", 500, source="understat").stderr
 
 

@@ -3,7 +3,7 @@ from datetime import date, timedelta
 import pytest
 
 from etl.simulation.league import SimulatedLeague
-from tests.helpers import FaultySite, cli, contents, rows, run_flow, value
+from tests.helpers import FaultySite, cli, contents, rows, run_pipeline, value
 from warehouse.home import HomeFolder
 
 SCORES = ("shot_xg", "expected_scorelines", "scoreline_probabilities", "scoreline_comparison")
@@ -20,7 +20,7 @@ def later(big_site):
 
 def night(home, site, today, **options):
     site.today = today
-    run_flow("nightly", home, site, seasons="2019-2021", **options)
+    run_pipeline("nightly", home, site, seasons="2019-2021", **options)
 
 
 def test_every_attempt_and_match_is_scored(modelled):
@@ -42,7 +42,7 @@ def test_every_attempt_and_match_is_scored(modelled):
 def test_a_refit_on_the_same_data_gives_the_same_numbers(modelled_copy):
     before = contents(modelled_copy, *SCORES, "model_metrics")
     modelled_copy.database.unlink()
-    run_flow("model", modelled_copy, refit=True)
+    run_pipeline("model", modelled_copy, refit=True)
     assert contents(modelled_copy, *before) == before
 
 
@@ -71,15 +71,15 @@ def test_a_finished_season_makes_the_model_stale_unless_it_is_pinned(modelled_co
 
 
 def test_one_season_is_tested_on_folds_and_growth_makes_it_stale(home, big_site, capsys):
-    run_flow("nightly", home, big_site)
+    run_pipeline("nightly", home, big_site)
     assert "five folds by match instead" in capsys.readouterr().err
     assert rows(home, "select distinct split from model_metrics") == [("folds",)]
-    run_flow("nightly", home, big_site, seasons="2019")
+    run_pipeline("nightly", home, big_site, seasons="2019")
     assert "attempts have grown" in capsys.readouterr().err
 
 
 def test_too_few_shots_are_still_published(home, site, capsys):
-    run_flow("nightly", home, site)
+    run_pipeline("nightly", home, site)
     assert "needs 2,000 attempts" in capsys.readouterr().err
     assert rows(home, "select count(*) > 0, count(xg) from shot_details") == [(True, 0)]
     assert value(home, "select count(*) from forecasts") == 12
@@ -118,7 +118,7 @@ def test_a_placeholders_figures_reach_no_forecast(tmp_path, site):
             return payload
 
         site.fault, home = award, HomeFolder(tmp_path / goals["a"])
-        run_flow("nightly", home, site)
+        run_pipeline("nightly", home, site)
         return contents(home, "forecasts", "team_ratings")
 
     won = {"h": "5", "a": "1"}

@@ -155,7 +155,7 @@ def test_a_lost_file_stops_the_publish_until_it_is_fetched_again(home, site):
 
 
 def test_a_run_fails_only_when_every_source_is_behind(home, site, monkeypatch, save):
-    monkeypatch.setattr("flows.runs.completeness._LATE_IN_A_ROW", 2)
+    monkeypatch.setattr("flows.runs.checking._LATE_IN_A_ROW", 2)
     publish(site)
     late = date(2022, 2, 20)
     said = run("ingest", home, site, "understat,openfootball", late, status=1).stderr

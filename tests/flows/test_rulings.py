@@ -2,14 +2,14 @@
 
 import pytest
 
-from tests.helpers import cli, rows, run_flow, value
+from tests.helpers import cli, rows, run_pipeline, value
 
 HEADER = "league,season,kind,team,points_deducted,match_id,home_goals,away_goals,ruled_on,reason\n"
 
 
 @pytest.fixture
 def leader(home, site):
-    run_flow("ingest", home, site)
+    run_pipeline("ingest", home, site)
     return rows(home, "select team, points from league_tables where position = 1")[0]
 
 
@@ -23,7 +23,7 @@ def leader(home, site):
 def test_a_ruling_applies_at_the_next_run_and_survives_a_rebuild(home, site, leader, text):
     home.rulings.write_text(text.format(leader[0].upper()), encoding="utf-8")
     query = "select team, points, points_deducted from league_tables where position = 4"
-    run_flow("ingest", home, site)
+    run_pipeline("ingest", home, site)
     assert rows(home, query) == [(leader[0], leader[1] - 30, 30)]
     home.database.unlink()
     cli("rebuild", home=home)

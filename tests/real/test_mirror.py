@@ -9,7 +9,7 @@ from warehouse.home import HomeFolder
 FAULTS = [f"--fault={kind}=0.2" for kind in ("reset", "truncate")] + ["--fault=expired"]
 
 
-def test_faults_and_a_kill_give_the_same_contents(home, tmp_path, prefect_url):
+def test_faults_and_a_kill_give_the_same_contents(home, tmp_path):
     scope = ("--source", "mirror", "--seasons", 2014)
     with replay(*FAULTS) as source:
         with start("ingest", *scope, *source.options, home=home) as run:

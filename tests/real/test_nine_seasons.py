@@ -15,7 +15,7 @@ from warehouse import connect
 from warehouse.home import HomeFolder
 from warehouse.web.app import create_app
 from warehouse.web.calculator import Shot
-from warehouse.xg import training
+from warehouse.xg.attempts import reliable_attempts
 from warehouse.xg.store import ModelStore
 
 
@@ -127,7 +127,7 @@ def test_xg_is_as_good_as_the_docs_say(real):
 @pytest.mark.parametrize("name", ["shotbase", "blend"])
 def test_xg_has_no_cliffs(real, name):
     with connect(real.path) as db:
-        shots = training.reliable_attempts(db)
+        shots = reliable_attempts(db)
     models = ModelStore(real).load(value(real, "select model_id from freshness"), name)
     for fold in models.folds:
         assert_smooth(fold.predict, shots)
@@ -189,7 +189,7 @@ def test_the_calculator_starts_from_the_stored_xg(real):
         assert [shot and shot["xg"] for shot in scored["shots"]] == [shot["xg"] for shot in stored]
 
 
-def test_importing_the_files_equals_scraping_them(real, source, home, prefect_url):
+def test_importing_the_files_equals_scraping_them(real, source, home):
     folders = (SHARED / "understat/shots", SHARED / "understat/leagues")
     cli("import", *folders, home=home)
     same = ("shots", "matches", "expected_scorelines")
@@ -219,7 +219,7 @@ SPOILED = "(5826, 5827, 5828, 5829, 5830, 17136, 19400)"
 """The matches that the stand-in for pannadata's copy lacks, or has without shots."""
 
 
-def test_a_plain_run_equals_the_scrape_while_understat_is_down(real, source, home, prefect_url):
+def test_a_plain_run_equals_the_scrape_while_understat_is_down(real, source, home):
     with replay("--fault=holding-page") as down:
         said = cli("run", *down.scraping, *source.downloads, home=home).stderr
         asked = source.requests("total")
@@ -237,7 +237,7 @@ def test_a_plain_run_equals_the_scrape_while_understat_is_down(real, source, hom
         }
 
 
-def test_worldfootballrs_copy_alone_equals_the_scrape(real, home, prefect_url):
+def test_worldfootballrs_copy_alone_equals_the_scrape(real, home):
     with replay("--without=.parquet") as only_rds:
         for _ in range(2):
             said = cli("ingest", "--source", "mirror", *only_rds.options, home=home).stderr

@@ -21,7 +21,7 @@ def kill_a_run(home, source, options, when):
     assert run.returncode == -9 and all_gone(children)
 
 
-def test_month_by_month_with_faults_and_kills_equals_one_clean_run(home, tmp_path, prefect_url):
+def test_month_by_month_with_faults_and_kills_equals_one_clean_run(home, tmp_path):
     kills = {
         0: lambda source: source.requests() > 30,
         2: lambda source: source.requests() > 100,
@@ -47,7 +47,7 @@ def test_month_by_month_with_faults_and_kills_equals_one_clean_run(home, tmp_pat
     assert contents(home, "shots", "matches") == contents(clean, "shots", "matches")
 
 
-def test_a_recheck_takes_in_the_sources_revisions(home, prefect_url):
+def test_a_recheck_takes_in_the_sources_revisions(home):
     shots = "select count(*) from shots where match_id = 17549"
     scope = ("--leagues", "Bundesliga", "--seasons", "2020-2021")
     with replay("--first-versions") as source:

@@ -8,7 +8,7 @@ from tests.helpers import cli, rows, value
 from warehouse.web.app import create_app
 
 
-def test_a_current_warehouse_with_no_request_to_understat(home, prefect_url):
+def test_a_current_warehouse_with_no_request_to_understat(home):
     scope = ("--source", "mirror,openfootball", "--seasons", "2014-", "--today", "2026-03-01")
     with replay("--as-of", "2026-03-01") as source:
         said = cli("run", *scope, *source.options, home=home).stderr
@@ -29,7 +29,7 @@ def test_a_current_warehouse_with_no_request_to_understat(home, prefect_url):
         assert "From results up to 28 Feb 2026" in client.get(f"/leagues/{league}/2025").text
 
 
-def test_understat_takes_over_a_season_and_its_forecasts(home, prefect_url):
+def test_understat_takes_over_a_season_and_its_forecasts(home):
     frozen = "select made_on, home_team, away_team, home_xg from forecasts where not is_backtest"
     for day, name in (("2023-03-01", "openfootball"), ("2023-03-20", "understat")):
         before = set(rows(home, frozen)) if name == "understat" else set()
@@ -49,7 +49,7 @@ def test_understat_takes_over_a_season_and_its_forecasts(home, prefect_url):
     assert len(before) > 90 and before < set(rows(home, frozen))
 
 
-def test_the_backtest_on_goals_alone(home, prefect_url):
+def test_the_backtest_on_goals_alone(home):
     with replay() as source:
         cli("run", "--source", "openfootball", *source.options, home=home)
     rps = "select sum(rps * matches) / sum(matches) from forecast_metrics where season >= 2019"

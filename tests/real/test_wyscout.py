@@ -4,7 +4,7 @@ import duckdb
 import pytest
 
 from benchmarks.harness import SHARED
-from warehouse.build import schema
+from warehouse.database import schema
 from warehouse.model.ladder import RUNGS
 
 PUBLISHED = {

@@ -1,7 +1,7 @@
 import duckdb
 import pytest
 
-from warehouse.build import schema
+from warehouse.database import schema
 
 DEFAULTS = {
     "matches": {

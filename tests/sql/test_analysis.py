@@ -4,7 +4,7 @@ import duckdb
 import pytest
 
 from warehouse import WarehouseError
-from warehouse.build.checks import check
+from warehouse.database.checks import run_checks
 
 REVERSED = {"home_team": "Southby", "home_team_id": 2, "away_team": "Northby", "away_team_id": 1}
 
@@ -299,7 +299,7 @@ def test_names_fold(given):
 def test_each_check_halts_on_its_own_fault(given, name, spoil):
     given.add("matches")
     given.shot(0.1)
-    check(given.db)
+    run_checks(given.db)
     spoil(given)
     with pytest.raises(WarehouseError, match=name):
-        check(given.db)
+        run_checks(given.db)

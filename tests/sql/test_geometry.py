@@ -4,7 +4,7 @@ import duckdb
 import pytest
 from hypothesis import given, strategies
 
-from warehouse.build import schema
+from warehouse.database import schema
 
 fractions = strategies.integers(0, 1000).map(lambda n: n / 1000)
 

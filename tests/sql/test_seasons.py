@@ -4,7 +4,7 @@ import pyarrow as pa
 import pytest
 
 from tests.sql.conftest import DEFAULTS
-from warehouse.build import schema
+from warehouse.database import schema
 from warehouse.xg.training import finished_season
 
 

@@ -1,38 +1,25 @@
-"""Writing the ratings, the backtest, and the frozen forecasts for coming fixtures."""
+"""The ratings, the backtest, and the forecasts for coming fixtures."""
 
-import hashlib
 from datetime import date, timedelta
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from warehouse.build import definitions, schema
-from warehouse.build.publish import Draft
-from warehouse.connection import Connection, scalar
-from warehouse.forecasts import DAYS_AHEAD, frozen
-from warehouse.forecasts.history import SETTINGS, match_history, ratings_on, results_before
+from warehouse.connection import Connection
+from warehouse.database import definitions, schema
+from warehouse.forecasts import DAYS_AHEAD
+from warehouse.forecasts.history import SETTINGS, ratings_on, results_before
 from warehouse.model import Floats, Ints, ratings
 from warehouse.model.score_grids import score_grids, summarise
 
 _NAMES = ["match_id", "league", "season", "match_date", "home_team", "away_team"]
-_TABLES = ("forecasts", "forecast_probabilities", "team_ratings", "team_rating_history")
 
 
-def write_backtest(draft: Draft) -> None:
-    """Remake `forecasts` from a walk through history and the frozen files, and the ratings."""
-    db, files = draft.db, frozen.files(draft.home.forecasts)
-    if schema.get_state(db, "forecasts") == _inputs(db, files):
-        return
-    for table in _TABLES:
-        schema.replace_rows(db, f"main.{table}", [])
-    history = match_history(db)
+def write_backtest(db: Connection, history: pd.DataFrame) -> None:
+    """Walk through each league's results, and insert the ratings and each match's forecast."""
     for league, played in history[history["is_played"]].groupby("league"):
         _write_league(db, league, played)
-    tables = frozen.read(files, draft.problems)
-    frozen.insert_fixtures(db, tables)
-    schema.refresh(db, ["main.forecasts"])
-    schema.set_state(db, "forecasts", _inputs(db, files) if len(tables) == len(files) else "")
 
 
 def _write_league(db: Connection, league: str, played: pd.DataFrame) -> None:
@@ -62,48 +49,27 @@ def _write_league(db: Connection, league: str, played: pd.DataFrame) -> None:
     schema.insert(db, "main.team_ratings", latest.assign(low_score_rho=SETTINGS.low_score_rho))
 
 
-def _inputs(db: Connection, files: list[Path]) -> str:
-    names = sorted(file.name for file in files)
-    return hashlib.sha256(repr((schema.get_state(db, "archive"), names)).encode()).hexdigest()
+def changed_forecasts(db: Connection, history: pd.DataFrame, today: date) -> pa.Table | None:
+    """Forecast the unplayed fixtures of the next two weeks, and return the ones to freeze.
 
-
-def freeze_coming(draft: Draft, today: date) -> date:
-    """Forecast the unplayed fixtures of the next two weeks, and freeze those that have changed.
-
-    Returns the next day on which the same data could give another forecast.
+    A fixture is frozen again only when its forecast has changed, and at most once a day.
     """
-    db, folder = draft.db, draft.home.forecasts
     window = f"match_date between date '{today}' and date '{today + timedelta(DAYS_AHEAD)}'"
     is_on = "not is_played and called_off is null"
     coming = db.execute(f"select match_id from main.matches where {is_on} and {window}").df()
     if coming.empty:
-        return _next_change(db, today)
-    history, made = match_history(db), []
+        return None
+    made = []
     fixtures = history[history["match_id"].isin(coming["match_id"])]
     for (league, season), due in fixtures.groupby(["league", "season"]):
         earlier = results_before(history[history["league"] == league], today)
         state, results_to = ratings_on(earlier, today, season), earlier["match_date"].max()
-        rows, grids = _rows(
-            due, state.expected(due["home_id"].to_numpy(), due["away_id"].to_numpy())
-        )
+        expected = state.expected(due["home_id"].to_numpy(), due["away_id"].to_numpy())
+        rows, grids = _rows(due, expected)
         made.append(rows.assign(results_to=results_to, grid=[grid.ravel() for grid in grids]))
     db.register("made", pd.concat(made).assign(made_on=today))
-    if len(changed := db.sql(definitions.step("changed_forecasts")).to_arrow_table()):
-        file = frozen.new_file(folder, today)
-        frozen.insert_fixtures(db, [changed])
-        if schema.get_state(db, "forecasts"):
-            schema.set_state(db, "forecasts", _inputs(db, [*frozen.files(folder), file]))
-        draft.once_checked.append(lambda: frozen.write(file, changed))
-    # A match is frozen once a day, so a second change today waits for tomorrow.
-    db.register("made", pd.concat(made).assign(made_on=(tomorrow := today + timedelta(1))))
-    is_waiting = db.execute(definitions.step("changed_forecasts")).fetchall()
-    return tomorrow if is_waiting else _next_change(db, today)
-
-
-def _next_change(db: Connection, today: date) -> date:
-    db.execute(f"set variable today = date '{today}'; set variable days_ahead = {DAYS_AHEAD}")
-    day: date = scalar(db, definitions.step("next_change"))
-    return day
+    changed = db.sql(definitions.step("changed_forecasts")).to_arrow_table()
+    return changed if len(changed) else None
 
 
 def _rows(matches: pd.DataFrame, expected: Floats) -> tuple[pd.DataFrame, Floats]:

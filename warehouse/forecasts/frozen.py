@@ -8,33 +8,29 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from warehouse.build import definitions
 from warehouse.connection import Connection
-from warehouse.files import staged
+from warehouse.database import definitions
 from warehouse.model.score_grids import GRID_SIZE, goal_chances
 
 _NAME = re.compile(r"\d{4}-\d\d-\d\d_\d+\.parquet")
 
 
 def files(folder: Path) -> list[Path]:
-    """Oldest first."""
+    """Return the folder's files of frozen forecasts, oldest first."""
     found = (path for path in folder.glob("*") if _NAME.fullmatch(path.name))
     return sorted(found, key=lambda path: (path.name[:10], int(path.stem[11:])))
 
 
 def new_file(folder: Path, today: date) -> Path:
+    """Return the path for the next file that is frozen today."""
     used = [int(file.stem[11:]) for file in files(folder) if file.name.startswith(str(today))]
     return folder / f"{today}_{max(used, default=-1) + 1}.parquet"
 
 
-def write(file: Path, rows: pa.Table) -> None:
-    with staged(file) as draft:
-        pq.write_table(rows, draft, write_page_checksum=True)
-
-
-def read(found: list[Path], problems: list[str]) -> list[pa.Table]:
-    tables = []
-    for file in found:
+def read_all(folder: Path) -> tuple[list[pa.Table], list[str]]:
+    """Return the rows of each file that can be read, oldest first, and a problem for each other."""
+    tables, problems = [], []
+    for file in files(folder):
         try:
             tables.append(pq.ParquetFile(file, page_checksum_verification=True).read())
         except (pa.ArrowException, OSError) as error:
@@ -42,15 +38,28 @@ def read(found: list[Path], problems: list[str]) -> list[pa.Table]:
                 f"The frozen forecasts in {file} cannot be read ({error}). Restore the file from "
                 "a backup, or delete it to go on without them."
             )
-    return tables
+    return tables, problems
 
 
 def insert_fixtures(db: Connection, tables: list[pa.Table]) -> None:
-    if tables:
-        rows = pa.concat_tables(tables, promote_options="permissive")
-        # From the grids, since the files of 0.1.0 lack them.
-        grids = pc.list_flatten(rows["grid"]).to_numpy().reshape(-1, GRID_SIZE, GRID_SIZE)
-        for name, values in goal_chances(grids).items():
-            rows = rows.select([other for other in rows.column_names if other != name])
-            rows = rows.append_column(name, pa.array(values.round(10)))
-        db.register("frozen", rows).execute(definitions.step("load_frozen"))
+    """Insert frozen forecasts of fixtures. Their chances of goals are summed from their grids."""
+    if not tables:
+        return
+    rows = pa.concat_tables(tables, promote_options="permissive")
+    grids = pc.list_flatten(rows["grid"]).to_numpy().reshape(-1, GRID_SIZE, GRID_SIZE)
+    for name, values in goal_chances(grids).items():
+        rows = rows.select([other for other in rows.column_names if other != name])
+        rows = rows.append_column(name, pa.array(values.round(10)))
+    db.register("frozen", rows).execute(definitions.step("load_frozen"))
+
+
+def insert_seasons(db: Connection, tables: list[pa.Table]) -> None:
+    """Insert frozen forecasts of whole seasons. `tables` has the oldest file's rows first."""
+    if not tables:
+        return
+    numbered = [
+        table.append_column("file", pa.repeat(number, len(table)))
+        for number, table in enumerate(tables)
+    ]
+    db.register("frozen", pa.concat_tables(numbered, promote_options="permissive"))
+    db.execute(definitions.step("load_frozen_seasons"))

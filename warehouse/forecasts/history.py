@@ -4,8 +4,8 @@ from datetime import date, datetime
 
 import pandas as pd
 
-from warehouse.build import definitions
 from warehouse.connection import Connection, literal, scalar
+from warehouse.database import definitions
 from warehouse.errors import WarehouseError
 from warehouse.model import ratings
 

@@ -8,12 +8,11 @@ import pandas as pd
 import pyarrow as pa
 
 from warehouse import lookup
-from warehouse.build import definitions, schema
-from warehouse.build.publish import Draft
 from warehouse.connection import Connection, HomePath, literal, records
 from warehouse.current import connect_current
+from warehouse.database import definitions
 from warehouse.errors import WarehouseError
-from warehouse.forecasts import frozen, history
+from warehouse.forecasts import history
 from warehouse.home import HomeFolder
 from warehouse.model.season import SPREAD, Standing, simulate
 from warehouse.names import league_name, season_name
@@ -141,36 +140,20 @@ class SeasonSoFar:
         return table.iloc[places.mean(axis=0).argsort(kind="stable")].reset_index(drop=True)
 
 
-def write_seasons(draft: Draft, today: date | None) -> None:
-    """Load the frozen ones. With `today`, freeze a new one for each season that has changed."""
-    db, folder = draft.db, draft.home.forecasts / "seasons"
-    tables = frozen.read(frozen.files(folder), draft.problems)
-    latest = {
-        (t["league"], t["season"]): t["inputs"]
-        for table in tables
-        for t in table.select(["league", "season", "inputs"]).to_pylist()
+def changed_seasons(db: Connection, frozen: list[pa.Table], today: date) -> pa.Table | None:
+    """Forecast each season in progress whose inputs are not those of its last frozen forecast."""
+    last_inputs = {
+        (row["league"], row["season"]): row["inputs"]
+        for table in frozen
+        for row in table.select(["league", "season", "inputs"]).to_pylist()
     }
-    made = []
-    for league, year in _in_progress(db, today) if today else ():
-        assert today
-        so_far = SeasonSoFar(db, league, year, today)
-        if (inputs := so_far.inputs) != latest.get((league, year)):
-            made.append(so_far.forecast().assign(inputs=inputs))
-    if made and today:
-        tables.append(
-            new := pa.Table.from_pandas(
-                pd.concat(made), preserve_index=False
-            ).replace_schema_metadata()
-        )
-        draft.once_checked.append(lambda: frozen.write(frozen.new_file(folder, today), new))
-    for table in ("main.season_forecasts", "main.season_positions"):
-        schema.replace_rows(db, table, [])
-    if tables:
-        numbered = (t.append_column("file", pa.repeat(n, len(t))) for n, t in enumerate(tables))
-        db.register("frozen", pa.concat_tables(numbered, promote_options="permissive"))
-        db.execute(definitions.step("load_frozen_seasons"))
-
-
-def _in_progress(db: Connection, today: date) -> list[tuple[str, int]]:
     db.execute(f"set variable today = date '{today}'")
-    return db.execute(definitions.step("seasons_in_progress")).fetchall()
+    made = []
+    for league, year in db.execute(definitions.step("seasons_in_progress")).fetchall():
+        so_far = SeasonSoFar(db, league, year, today)
+        inputs = so_far.inputs
+        if inputs != last_inputs.get((league, year)):
+            made.append(so_far.forecast().assign(inputs=inputs))
+    if not made:
+        return None
+    return pa.Table.from_pandas(pd.concat(made), preserve_index=False).replace_schema_metadata()

@@ -1,7 +1,6 @@
 """The two production models, each as five fold models."""
 
 import gc
-import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ from warehouse.model import Floats, Mask, metrics
 from warehouse.model.inputs import PRODUCTION
 from warehouse.model.splits import FOLDS, Split, by_fold, fold_of
 from warehouse.model.trees import Trees, predict_each
+from warehouse.resources import CORES, FITS_AT_ONCE
 
 ABOUT = {
     "shotbase": "Our xG: LightGBM on the production inputs",
@@ -68,14 +68,14 @@ def fit(
 def _fit_all(
     shots: pd.DataFrame, jobs: list[tuple[tuple[str, ...], Mask]], on_fit: Callable[[], None]
 ) -> list[Trees]:
-    """Two at a time, which is a fifth faster than giving each all the cores. More costs memory."""
+    """Fit a model for each pair of inputs and training rows, several at a time."""
 
     def fit_one(inputs: tuple[str, ...], train: Mask) -> Trees:
-        with threadpool_limits(max(1, (os.cpu_count() or 2) // 2), "openmp"):
+        with threadpool_limits(CORES // FITS_AT_ONCE, "openmp"):
             return Trees.fit(shots, inputs, train)
 
     fitted = []
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(2) as pool:
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(FITS_AT_ONCE) as pool:
         for trees in pool.map(lambda job: fit_one(*job), jobs):
             fitted.append(trees)
             gc.collect(1)  # LightGBM leaves its matrices in reference cycles

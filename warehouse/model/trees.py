@@ -14,6 +14,7 @@ from scipy.special import expit, logit
 from warehouse.model import Floats, Mask, thinning, zone
 from warehouse.model.curve import curve_terms, fit_curve
 from warehouse.model.inputs import CATEGORIES
+from warehouse.resources import ROWS_AT_ONCE
 
 HALF_LIFE_SEASONS = 6
 ROUNDS = 140
@@ -41,7 +42,6 @@ SETTINGS = {
 BINS = {"centre_line_m": 16, "bearing": 16}
 # The trees may only lower a shot's value as it moves away from the goal.
 _SLOPES = {"goal_line_m": -1, "centre_line_m": -1, "distance_m": -1, "angle_rad": 1}
-_BLOCK_SHOTS = 10_000
 _SLACK = 0.35
 """The curve is flattened by this share, since such trees can make it steeper but not flatter."""
 _LEAGUE_SPREAD = 0.1
@@ -55,7 +55,7 @@ class Trees:
     last_season: int
     curve: list[float]
     flat_rates: dict[str, float]
-    """For penalties. A model of 0.1.0 also has one for far shots, and one for wide."""
+    """The xG of each kind of shot that the trees do not value: penalty, and maybe far and wide."""
     booster: lightgbm.Booster
     league_shifts: dict[str, float] = field(default_factory=dict)
     """Added to the log odds. Any other league gets none."""
@@ -136,9 +136,9 @@ def predict_each(models: list[Trees], shots: pd.DataFrame) -> list[Floats]:
     A shot from outside the zone gets the odds at the zone's edge, which fall from there with the
     square root of the distance.
     """
-    if len(shots) > _BLOCK_SHOTS:
-        starts = range(0, len(shots), _BLOCK_SHOTS)
-        blocks = [predict_each(models, shots.iloc[s : s + _BLOCK_SHOTS]) for s in starts]
+    if len(shots) > ROWS_AT_ONCE:
+        starts = range(0, len(shots), ROWS_AT_ONCE)
+        blocks = [predict_each(models, shots.iloc[s : s + ROWS_AT_ONCE]) for s in starts]
         return [*np.concatenate(blocks, axis=1)]
     inputs, share = models[0].inputs, zone.share_inside(shots)
     kinds = {

@@ -4,14 +4,12 @@ import json
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-import pyarrow as pa
-import pyarrow.parquet as pq
-
-from warehouse.build import definitions, ownership
 from warehouse.connection import Connection, literal
+from warehouse.database import definitions
 from warehouse.errors import WarehouseError
 from warehouse.files import checksum, staged, write_text
 from warehouse.query.spreadsheets import FORMULA_START
+from warehouse.upgrade import files_of_an_unrecorded_export
 
 _RECORD = ".shotbase-export.json"
 """For each file that an export has written here, the checksums that it may have."""
@@ -24,8 +22,8 @@ def export(db: Connection, folder: Path, form: str) -> list[Path]:
     """
     files = {name: folder / f"{name}.{form}" for name in definitions.public_tables_and_views()}
     record = _read_record(folder)
-    if _is_of_format_1(folder, form):
-        record = {f.name: [checksum(f)] for f in _files_of_format_1(folder, form)} | record
+    for file in files_of_an_unrecorded_export(folder, form):
+        record.setdefault(file.name, [checksum(file)])
     present = {
         f: checksum(f) if f.is_file() else ""
         for f in files.values()
@@ -61,29 +59,3 @@ def _read_record(folder: Path) -> dict[str, list[str]]:
     with suppress(FileNotFoundError, ValueError, TypeError):
         return dict(json.loads((folder / _RECORD).read_bytes()))
     return {}
-
-
-def _files_of_format_1(folder: Path, form: str) -> dict[Path, list[str]]:
-    """Each file that 0.1.0 exported, with its columns."""
-    return {
-        folder / f"{name.removeprefix('main.')}.{form}": columns
-        for name, (_, columns) in ownership.of_format_1().items()
-        if name.startswith("main.") and columns
-    }
-
-
-def _is_of_format_1(folder: Path, form: str) -> bool:
-    """Whether the folder holds an export of 0.1.0.
-
-    0.1.0 left no record, so its export is known by having every file and column.
-    """
-
-    def columns(file: Path) -> list[str]:
-        if form == "parquet":
-            return list(pq.ParquetFile(file).schema_arrow.names)
-        with file.open(encoding="utf-8") as lines:
-            return lines.readline(10_000).strip().split(",")
-
-    with suppress(OSError, ValueError, pa.ArrowException):
-        return all(columns(f) == names for f, names in _files_of_format_1(folder, form).items())
-    return False

@@ -18,11 +18,10 @@ SHOTS = """
     from own join matches using (match_id)
     left join (select shot_id, xg from shot_xg semi join own using (shot_id)) using (shot_id)
 """
-# As in player_seasons.
-_OVER_XG = "sum(is_goal::integer - xg) filter (where data_status != 'goals_mismatch')"
-_TOTALS = f"""
+_TOTALS = """
     count(*) as attempts, count(*) filter (where is_goal) as goals, sum(xg) as xg,
-    sum(understat_xg) as understat_xg, {_OVER_XG} as goals_over_xg
+    sum(understat_xg) as understat_xg,
+    sum(internal.goals_over_xg(is_goal, xg, data_status)) as goals_over_xg
 """
 _CLUB_FIGURES = ("goals", "xg", "understat_xg", "goals_over_xg")
 _CLUB_MATCHES = """

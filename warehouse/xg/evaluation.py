@@ -12,6 +12,7 @@ from warehouse.model.logistic import Logistic, Separate
 from warehouse.model.network import Network
 from warehouse.progress import Tracker
 from warehouse.xg import training
+from warehouse.xg.attempts import reliable_attempts
 from warehouse.xg.store import Tables
 
 
@@ -22,7 +23,7 @@ class Evaluation:
     xg: dict[str, Floats]
     """Each rung's values for the tested shots."""
     models: dict[str, ladder.Fitted]
-    """With folds, those of the first."""
+    """Each rung's fitted model. With folds, it is the first fold's."""
     tables: Tables
 
     @property
@@ -31,18 +32,22 @@ class Evaluation:
 
     @property
     def importance(self) -> dict[str, float]:
+        """How much each input matters to our own model."""
         _, first_test = self.split.parts[0]
         return ladder.importance(self.models["shotbase"], self.shots[first_test])
 
     def files(self) -> dict[str, Any]:
-        """What is kept beside the model."""
-        nets = {name: asdict(m) for name, m in self.models.items() if isinstance(m, Network)}
-        return {"tables": self.tables} | nets
+        """Return what is saved beside the model, by file name: the tables, and each network."""
+        files: dict[str, Any] = {"tables": self.tables}
+        for name, model in self.models.items():
+            if isinstance(model, Network):
+                files[name] = asdict(model)
+        return files
 
 
 def evaluate(db: Connection, split_name: str, track: Tracker) -> Evaluation:
-    """`split_name` is holdout, folds, or a percentage."""
-    shots = training.reliable_attempts(db, "*")
+    """Fit and test every rung. `split_name` is holdout, folds, or a percentage of the matches."""
+    shots = reliable_attempts(db, "*")
     split = _choose_split(db, shots, split_name)
     xg, models, coefficients = {}, {}, []
     with track("Fitting the ladder", len(ladder.RUNGS)) as step:
@@ -70,6 +75,7 @@ def _choose_split(db: Connection, shots: pd.DataFrame, name: str) -> splits.Spli
 def _coefficients(
     name: str, split: splits.Split, fitted: list[ladder.Fitted]
 ) -> list[dict[str, Any]]:
+    """Return a rung's rows of `model_coefficients`. Only the logistic models have any."""
     rows = []
     for fold, model in enumerate(fitted):
         if isinstance(model, Logistic | Separate):

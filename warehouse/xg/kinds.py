@@ -1,6 +1,6 @@
 """The situations, body parts and last actions that occur together in the warehouse."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from warehouse.connection import Connection
 
@@ -12,7 +12,8 @@ class Kind(NamedTuple):
     is_assisted: bool
 
 
-Wanted = tuple[str | None, str | None, str | None, bool | None]
+PartlyKnownKind = tuple[Any, ...]
+"""The fields of a `Kind` in order, with None for each that is not known."""
 
 
 class Kinds:
@@ -22,17 +23,23 @@ class Kinds:
             from shots where not is_own_goal group by all order by count(*) desc, 1, 2, 3, 4
         """).fetchall()
         self.counts = {Kind(*row[:4]): int(row[4]) for row in found}
-        """Commonest first."""
+        """The number of attempts of each kind, the commonest first."""
 
-    def commonest(self, wanted: Wanted) -> Kind | None:
-        """Of those that agree with each value that is not None."""
-        fits = (
-            k for k in self.counts if all(w in (None, v) for w, v in zip(wanted, k, strict=True))
-        )
-        return next(fits, None)
+    def commonest(self, known: PartlyKnownKind) -> Kind | None:
+        """Return the commonest kind that has each of the known values, if any has."""
+        for kind in self.counts:
+            if all(wanted in (None, value) for wanted, value in zip(known, kind, strict=False)):
+                return kind
+        return None
 
-    def completed(self, wanted: Wanted) -> Kind:
-        """Each None becomes what is commonest beside the rest, or as much of it as occurs."""
-        parts = ((*wanted[:kept], *[None] * (4 - kept)) for kept in range(4, -1, -1))
-        usual = next(filter(None, map(self.commonest, parts)))  # type: ignore[arg-type]
-        return Kind(*(u if w is None else w for w, u in zip(wanted, usual, strict=True)))  # type: ignore[arg-type]
+    def completed(self, known: PartlyKnownKind) -> Kind:
+        """Fill each unknown value with the commonest one beside the known values.
+
+        If the known values never occur together, the last of them are set aside until some do.
+        """
+        for count in range(len(known), -1, -1):
+            if usual := self.commonest(known[:count]):
+                pairs = zip(Kind._fields, known, strict=True)
+                given: dict[str, Any] = {name: value for name, value in pairs if value is not None}
+                return usual._replace(**given)
+        raise ValueError("the warehouse has no attempts")

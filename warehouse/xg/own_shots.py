@@ -5,19 +5,17 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from warehouse.build import definitions, schema
 from warehouse.connection import Connection, HomePath, literal, scalar
 from warehouse.current import connect_current
+from warehouse.database import definitions, schema
 from warehouse.home import HomeFolder
 from warehouse.model import Floats
 from warehouse.model.inputs import SHOTBASE
-from warehouse.model.production import FoldModels
 from warehouse.xg.kinds import Kind, Kinds
 from warehouse.xg.shot_frames import ShotFrame, fold
 from warehouse.xg.store import Card, ModelStore
-from warehouse.xg.what_if import USUAL_FOOT_SHOTS, USUAL_MINUTE
+from warehouse.xg.what_if import USUAL_MINUTE, usual_foot_shots
 
-_ROWS_AT_ONCE = 20_000
 _ALWAYS_KNOWN = {
     "situation": ("open_play", "from_corner", "set_piece", "direct_freekick", "penalty"),
     "body_part": ("left_foot", "right_foot", "head", "other_body_part"),
@@ -45,17 +43,18 @@ def score(
     features["foot_share"] = features["foot_share"].mask(
         features["is_foot"] & ~np.isnan(stated), stated
     )
-    xg = _predict(store.load(card.model_id, "shotbase"), features)
+    xg = store.load(card.model_id, "shotbase").predict(features)
     is_own_goal = shots.values("result", lambda text: fold(text) == "owngoal").eq(True).to_numpy()
     added = {"xg": np.where(is_own_goal, np.nan, xg)}
     added |= {name: features[name].to_numpy() for name in ("distance_m", "angle_rad")}
-    return frame.assign(
-        **{"shotbase_" * (name in frame.columns) + name: added[name] for name in added}
-    )
+    for name, values in added.items():
+        free_name = f"shotbase_{name}" if name in frame.columns else name
+        frame = frame.assign(**{free_name: values})
+    return frame
 
 
 def _given(db: Connection, shots: ShotFrame, scale: str | int, card: Card) -> pa.Table:
-    """With a default for whatever is not stated."""
+    """Return the table `given` that the features are made from, with defaults for its gaps."""
 
     def whole(name: str, lowest: int, highest: int, default: int) -> Floats:
         return np.asarray(
@@ -74,7 +73,7 @@ def _given(db: Connection, shots: ShotFrame, scale: str | int, card: Card) -> pa
     is_away = shots.words("side", ("home", "away"), h="home", a="away").eq("away") | shots.flags(
         "is_home"
     ).eq(False)
-    feet = pa.array([USUAL_FOOT_SHOTS[::-1], USUAL_FOOT_SHOTS], pa.list_(pa.int32()))
+    feet = pa.array(map(usual_foot_shots, ("right_foot", "left_foot")), pa.list_(pa.int32()))
     years = shots.values("season", lambda text: int(str(text)[:4]), "is not a season")
     columns = {name: pa.array(kinds[name]) for name in kinds} | {
         "shot_id": np.arange(len(x)),
@@ -101,6 +100,7 @@ def _match_id(value: object) -> int | None:
 
 
 def _kinds(shots: ShotFrame, kinds: Kinds) -> pd.DataFrame:
+    """Return each shot's situation, body part, last action and assist. Gaps get usual values."""
     known = {
         name: {*_ALWAYS_KNOWN.get(name, ()), *(getattr(kind, name) for kind in kinds.counts)}
         for name in Kind._fields[:3]
@@ -139,6 +139,7 @@ def _kinds(shots: ShotFrame, kinds: Kinds) -> pd.DataFrame:
 
 
 def _features(given: pa.Table) -> pd.DataFrame:
+    """Return the models' inputs, from the same SQL as the warehouse's own shots go through."""
     with duckdb.connect() as db:
         db.register("given", given)
         db.execute(definitions.step("given_shots")).execute(definitions.step("lone_shots"))
@@ -148,12 +149,3 @@ def _features(given: pa.Table) -> pd.DataFrame:
             f"select {columns} from main.shot_features order by shot_id"
         ).to_arrow_table()
     return found.to_pandas(strings_to_categorical=True)
-
-
-def _predict(models: FoldModels, features: pd.DataFrame) -> Floats:
-    xg = np.empty(len(features))
-    for start in range(0, len(features), _ROWS_AT_ONCE):
-        xg[start : start + _ROWS_AT_ONCE] = models.predict(
-            features.iloc[start : start + _ROWS_AT_ONCE]
-        )
-    return xg

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import duckdb
 import pandas as pd
 
-from warehouse.build import definitions, schema
+from warehouse.database import definitions, schema
 
 if TYPE_CHECKING:
     from warehouse.model.production import FoldModels
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 @cache
 def _features() -> pd.DataFrame:
+    """Return the made-up shots' features, from the same SQL as the real shots'."""
     with duckdb.connect() as db:
         db.execute("create schema internal").execute(definitions.step("probe_shots"))
         schema.create_as_views(db, "main.shot_features", given={"main.shots", "main.matches"})
@@ -28,6 +29,6 @@ def _features() -> pd.DataFrame:
 
 
 def fingerprint(models: "FoldModels") -> list[float]:
-    """The xG of each made-up match."""
+    """Return the total xG that the models give to each made-up match."""
     shots = _features()
     return list(shots.assign(xg=models.predict(shots)).groupby("match_id")["xg"].sum().round(8))

@@ -1,8 +1,7 @@
-"""Choosing the xG model: the selected one, a pinned one, or a new fit."""
+"""Choosing the xG model: the one in use, a pinned one, or a new fit."""
 
 import logging
 
-from warehouse.build import schema
 from warehouse.connection import Connection
 from warehouse.errors import UnusableModelError
 from warehouse.progress import Tracker
@@ -15,56 +14,60 @@ UNPIN = "auto"
 
 
 def keep_model(db: Connection, store: ModelStore, track: Tracker) -> Selection:
-    """The selected model. A new one is fitted only if that cannot be used."""
+    """Return the model in use, if there is one. A new one is fitted only if that is unusable."""
     selection = store.selection()
-    return selection if _is_usable(db, store, selection) else fit_model(db, store, track)
+    if selection.model_id is None or _is_usable(store, selection):
+        return selection
+    return fit_model(db, store, track)
 
 
 def choose_model(db: Connection, store: ModelStore, track: Tracker, use: str | None) -> Selection:
-    """Like `keep_model`, but a stale one is refitted too. `use` pins a model, or is UNPIN."""
+    """Return the model in use, or fit a new one if there is none or it is unusable or stale.
+
+    `use` is the id of a saved model to pin, or UNPIN. A pinned model is never called stale.
+    """
     if use and use != UNPIN:
         store.verify(use)
         return Selection(use, is_pinned=True)
     selection = store.selection()
-    if selection.model_id and _is_usable(db, store, selection):
-        if selection.is_pinned and use != UNPIN:
-            return selection
-        if not (reason := training.why_stale(db, store.card(selection.model_id))):
-            return Selection(selection.model_id)
+    if selection.model_id is None or not _is_usable(store, selection):
+        return fit_model(db, store, track)
+    if selection.is_pinned and use != UNPIN:
+        return selection
+    if reason := training.why_stale(db, store.card(selection.model_id)):
         log.info("Model %s is stale: %s.", selection.model_id, reason)
-    return fit_model(db, store, track)
+        return fit_model(db, store, track)
+    return Selection(selection.model_id)
 
 
-def _is_usable(db: Connection, store: ModelStore, selection: Selection) -> bool:
-    """Whether the selected model can score.
-
-    Loading takes seconds, so it is skipped where the model has already scored these shots.
-    """
+def _is_usable(store: ModelStore, selection: Selection) -> bool:
+    """Whether the selected model still loads, and has learnt from no import that is withdrawn."""
+    assert selection.model_id
     try:
-        if model_id := selection.model_id:
-            if store.has_seen_withdrawn_data(store.card(model_id)) and not selection.is_pinned:
-                log.info("Model %s has learnt from an import that is withdrawn.", model_id)
-                return False
-            if schema.get_state(db, "scored") != scoring_inputs(db, model_id):
-                store.verify(model_id)
+        card = store.card(selection.model_id)
+        if store.has_seen_withdrawn_data(card) and not selection.is_pinned:
+            log.info("Model %s has learnt from an import that is withdrawn.", card.model_id)
+            return False
+        store.verify(card.model_id)
     except UnusableModelError as error:
-        log.warning(
-            "%s A new model is fitted%s.", error, ", and the pin is off" * selection.is_pinned
-        )
+        if selection.is_pinned:
+            log.warning("%s A new model is fitted, and the pin is off.", error)
+        else:
+            log.warning("%s A new model is fitted.", error)
         return False
     return True
 
 
-def scoring_inputs(db: Connection, model_id: str) -> str:
-    return f"{schema.get_state(db, 'archive')} {model_id}"
-
-
 def fit_model(db: Connection, store: ModelStore, track: Tracker) -> Selection:
+    """Fit and save a new model, and log how it did."""
     card = training.train(db, store, track)
     log.info("Fitted model %s on %s attempts.", card.model_id, f"{card.attempts:,}")
     for row in card.quality["model_metrics"]:
         log.info(
             "  %-9s log loss %.4f, xG per goal %.2f, tested on %s",
-            *(row["model"], row["log_loss"], row["xg_per_goal"] or 0, row["tested_on"]),
+            row["model"],
+            row["log_loss"],
+            row["xg_per_goal"] or 0,
+            row["tested_on"],
         )
     return Selection(card.model_id)

@@ -28,8 +28,17 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 Tables = dict[str, list[dict[str, Any]]]
-Spans = Sequence[tuple[datetime, datetime]]
+TimeSpans = Sequence[tuple[datetime, datetime]]
 QUALITY_TABLES = ("model_metrics", "model_calibration", "model_coefficients")
+_LISTED_FIELDS = (
+    "model_id",
+    "fitted_at",
+    "first_season",
+    "last_season",
+    "attempts",
+    "penalty_prob",
+    "own_goal_rate",
+)
 _MODEL_ID = re.compile(r"\d{4}-[0-9a-f]{8}")
 _SPLIT = re.compile(r"holdout|folds|random_\d+")
 
@@ -48,32 +57,32 @@ class Card:
     own_goal_rate: float
     quality: Tables
     fingerprints: dict[str, list[float]] = field(default_factory=dict)
-    """See `probe`. A model of 0.1.0 has none."""
+    """Each model's values for the shots of `probe`. Without them, a model is trusted as it is."""
     method: int = 1
+    """The `training.METHOD` that fitted it."""
 
 
 @dataclass(frozen=True)
 class Selection:
+    """Which model is in use, if any is."""
+
     model_id: str | None
     is_pinned: bool = False
 
 
 class ModelStore:
-    def __init__(self, home: HomeFolder, withdrawn: Spans = ()) -> None:
+    def __init__(self, home: HomeFolder, withdrawn: TimeSpans = ()) -> None:
+        """`withdrawn` has the times between which the home held each import that is withdrawn."""
         self.folder, self._withdrawn = home.models, withdrawn
         self._selection = self.folder / "current.json"
         self._loaded: dict[tuple[str, str], FoldModels] = {}
 
-    @property
-    def has_been_used(self) -> bool:
-        return self._selection.exists() or bool(self.cards)
-
     def selection(self) -> Selection:
-        """If the note is lost or damaged, the newest model."""
+        """Return the model in use. If the note of it is lost or damaged, that is the newest."""
         try:
             return _read(self._selection, Selection)
         except UnusableModelError as error:
-            if self.has_been_used:
+            if self._selection.exists() or self.cards:
                 log.warning("%s The newest model is used, and is not pinned.", error)
         newest = max(self.cards.values(), key=lambda card: card.fitted_at, default=None)
         return Selection(newest.model_id if newest else None)
@@ -83,7 +92,7 @@ class ModelStore:
 
     @cached_property
     def cards(self) -> dict[str, Card]:
-        """Of every saved model whose card can be read."""
+        """The card of every saved model, by id. One that cannot be read is left out."""
         cards = {}
         for path in sorted(self.folder.glob("*/card.json")):
             try:
@@ -102,7 +111,7 @@ class ModelStore:
         return self.cards[model_id]
 
     def published(self, db: Connection) -> Card:
-        """The model that made this warehouse's xG."""
+        """Return the card of the model that made this warehouse's xG."""
         if not (model_id := scalar(db, "select model_id from models where is_current")):
             message = f"There is no xG model yet. {how_to_get_xg(db)}"
             raise WarehouseError(add_home_option(message, self.folder.parent))
@@ -113,11 +122,11 @@ class ModelStore:
         folder = self.folder / card.model_id
         for name, content in models.items():
             write_text(folder / f"{name}.json", json.dumps(content, indent=1))
-        (folder / "memo.parquet").unlink(missing_ok=True)
         write_text(folder / "card.json", json.dumps(asdict(card), indent=1, default=str))
         self.cards[card.model_id] = card
 
     def load(self, model_id: str, name: str) -> "FoldModels":
+        """Return one of a saved model's two parts, `shotbase` or `blend`. Each is read once."""
         if (model_id, name) not in self._loaded:
             self._loaded[model_id, name] = self._load(self.card(model_id), name)
         return self._loaded[model_id, name]
@@ -132,10 +141,10 @@ class ModelStore:
         path = self.folder / card.model_id / f"{name}.json"
         try:
             models = FoldModels([*map(Trees.from_json, _read(path, list[dict[str, Any]]))])
-            now = probe.fingerprint(models)
+            fingerprint = probe.fingerprint(models)
         except (LightGBMError, LookupError, TypeError, ValueError) as error:
             raise UnusableModelError(f"{path} cannot be used ({error!r:.200}).") from None
-        if math.dist(now, card.fingerprints.get(name, now)) > 1e-5:
+        if math.dist(fingerprint, card.fingerprints.get(name, fingerprint)) > 1e-5:
             raise UnusableModelError(
                 f"Model {card.model_id} no longer gives the values that it gave when it was "
                 "fitted: the features, or its files, have changed."
@@ -146,6 +155,7 @@ class ModelStore:
         return any(start <= card.fitted_at <= end for start, end in self._withdrawn)
 
     def verify(self, model_id: str) -> None:
+        """Raise an UnusableModelError unless the model loads, and gives its recorded values."""
         for name in PRODUCTION:
             self.load(model_id, name)
 
@@ -155,7 +165,7 @@ class ModelStore:
             write_text(file, json.dumps(content, indent=1))
 
     def quality(self, card: Card) -> Tables:
-        """The rows of the quality tables.
+        """Return the rows of the tables about the model's quality.
 
         An evaluation replaces the card's rows for its split, so that all share their shots.
         """
@@ -173,14 +183,15 @@ class ModelStore:
         }
 
     def rows(self, selection: Selection) -> list[dict[str, Any]]:
-        """The rows of `models`."""
-        unlisted = ("quality", "finished_season", "fingerprints", "method")
-        return [
-            {name: value for name, value in vars(card).items() if name not in unlisted}
-            | {"is_current": model_id == selection.model_id}
-            | {"is_pinned": model_id == selection.model_id and selection.is_pinned}
-            for model_id, card in sorted(self.cards.items())
-        ]
+        """Return the rows of the table `models`."""
+        rows = []
+        for model_id, card in sorted(self.cards.items()):
+            is_current = model_id == selection.model_id
+            row = {name: getattr(card, name) for name in _LISTED_FIELDS}
+            rows.append(
+                row | {"is_current": is_current, "is_pinned": is_current and selection.is_pinned}
+            )
+        return rows
 
 
 def _read(path: Path, shape: type[T]) -> T:

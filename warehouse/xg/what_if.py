@@ -10,8 +10,8 @@ import duckdb
 import pandas as pd
 import pyarrow as pa
 
-from warehouse.build import definitions, schema
 from warehouse.connection import Connection
+from warehouse.database import definitions, schema
 from warehouse.xg.store import Card, ModelStore
 
 GIVEN = pa.schema(
@@ -40,6 +40,8 @@ _CELL_M = 3
 
 
 class WhatIf:
+    """Scores the calculator's shots, which are taken as the shots of one match, in order."""
+
     def __init__(self, store: ModelStore, card: Card) -> None:
         self.card = card
         self._model = store.load(card.model_id, "shotbase")
@@ -53,7 +55,7 @@ class WhatIf:
     def score(
         self, shots: list[dict[str, Any]], match: tuple[int, str, int] | None
     ) -> pd.DataFrame:
-        """Features and `xg` of each attempt. `shot_id` is its place among `shots`.
+        """Return the features and `xg` of each attempt. `shot_id` is its place among `shots`.
 
         With a match's id, league and season, the shots get the fold model that the match gets.
         Without, they are of the latest season and no league, and get the mean of all five.
@@ -69,11 +71,20 @@ class WhatIf:
         return features.assign(xg=self._model.predict(features))
 
 
+def usual_foot_shots(body_part: str) -> list[int]:
+    """Return the earlier left- and right-foot shots of a shooter whose strong foot this is."""
+    strong, weak = USUAL_FOOT_SHOTS
+    return [strong, weak] if body_part == "left_foot" else [weak, strong]
+
+
 def _with_defaults(shot: dict[str, Any]) -> dict[str, Any]:
-    usual = {"side": "home", "minute": USUAL_MINUTE, "result": "missed_shots"} | {
-        "foot_shots": USUAL_FOOT_SHOTS[:: 1 if shot["body_part"] == "left_foot" else -1]
+    defaults = {
+        "side": "home",
+        "minute": USUAL_MINUTE,
+        "result": "missed_shots",
+        "foot_shots": usual_foot_shots(shot["body_part"]),
     }
-    return usual | {name: value for name, value in shot.items() if value is not None}
+    return defaults | {name: value for name, value in shot.items() if value is not None}
 
 
 class Precedents:
@@ -91,15 +102,14 @@ class Precedents:
             self._counts[kind, last_action, along, across] += count
 
     def near(self, features: pd.DataFrame, *, same_action: bool = False) -> list[int]:
-        """For each shot, how many of its kind were taken in its 3 m square or the next ones."""
+        """Count, for each shot, the attempts of its kind in its 3 m square and the next ones."""
         names = ["situation", "body_part", "last_action", "goal_line_m", "centre_line_m"]
-        return [
-            sum(
-                self._counts[_kind(situation, body_part), action if same_action else None, *cell]
-                for cell in product(_around(along), _around(across))
-            )
-            for situation, body_part, action, along, across in features[names].to_numpy()
-        ]
+        counts = []
+        for situation, body_part, last_action, along_m, across_m in features[names].to_numpy():
+            kind, action = _kind(situation, body_part), last_action if same_action else None
+            squares = product(_squares_around(along_m), _squares_around(across_m))
+            counts.append(sum(self._counts[kind, action, *square] for square in squares))
+        return counts
 
 
 def _kind(situation: str, body_part: str) -> str:
@@ -108,5 +118,5 @@ def _kind(situation: str, body_part: str) -> str:
     return "foot" if body_part.endswith("_foot") else body_part
 
 
-def _around(metres: float) -> Iterable[int]:
+def _squares_around(metres: float) -> Iterable[int]:
     return range(int(metres // _CELL_M) - 1, int(metres // _CELL_M) + 2)

@@ -1,14 +1,13 @@
 import os
 
-from etl.archive import store as module
+from etl.archive import rejected
 from etl.archive.store import Archive
 
 
 def test_rejected_replies_stay_within_their_cap(tmp_path, monkeypatch):
-    monkeypatch.setattr(module, "MAX_REJECTED_BYTES", 3500)
-    archive = Archive(tmp_path)
+    monkeypatch.setattr(rejected, "MAX_BYTES", 3500)
     for number in range(10):
-        archive.keep_rejected(f"reply{number}", os.urandom(1000))
+        rejected.keep_rejected(tmp_path, f"reply{number}", os.urandom(1000))
     kept = sorted(path.name.partition("_")[2] for path in (tmp_path / "rejected").iterdir())
     assert kept == ["reply7.gz", "reply8.gz", "reply9.gz"]
     assert not Archive(tmp_path).files

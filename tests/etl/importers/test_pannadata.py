@@ -3,9 +3,9 @@
 import pandas as pd
 import pytest
 
-from etl.importers import tables
-from etl.importers.found import RefusedError
-from etl.importers.pannadata import MatchRows, read_copy
+from etl.importers.errors import RefusedError
+from etl.importers.formats.columnar import read_parquet
+from etl.importers.layouts.pannadata import MatchRows, read_copy
 from tests.copies import pannadata_tables, without_match
 
 CLEAN = pannadata_tables()
@@ -14,7 +14,7 @@ MATCH, OTHER = (int(match_id) for match_id in CLEAN["metadata"]["understat_id"][
 
 def read(given, wanted=None):
     """Return the tables of the one league, and all that was said to be left out."""
-    parts = {part: tables.from_parquet(table.to_parquet()) for part, table in given.items()}
+    parts = {part: read_parquet(table.to_parquet()) for part, table in given.items()}
     match_rows = MatchRows.read(parts["metadata"])
     first, league = read_copy(match_rows, parts["shots"], parts["roster"], wanted)
     return league.tables, first.left_out + league.left_out
@@ -68,7 +68,19 @@ def test_only_the_wanted_seasons_are_read():
     assert set(held.shots["season"].to_pylist()) == {2021} and len(held.match_rows) == 12
 
 
+def in_the_match(part, change, side=None):
+    """The clean tables, with `change` applied to all the rows of MATCH in one."""
+    table = pannadata_tables()[part]
+    is_changed = (table["understat_id"] == str(MATCH)) & table["h_a"].isin(
+        [side] if side else ["h", "a"]
+    )
+    return CLEAN | {part: pd.concat([change(table[is_changed]), table[~is_changed]])}
+
+
 ODD_SHOTS = {
+    "from their own half": in_the_match(
+        "shots", lambda rows: rows.assign(x=rows["y"], y=rows["x"])
+    ),
     "column 'minute': the value is missing": changed("shots", minute=None),
     "column 'x': 88 is not a fraction": changed("shots", x="88"),
     "column 'result'": changed("shots", result="Wonder"),
@@ -104,6 +116,8 @@ ODD_LINE_UPS = {
     "of other clubs": changed("roster", team_id="5"),
     "11 starters": CLEAN | {"roster": CLEAN["roster"][1:]},
     "there twice": changed("roster", player_id=CLEAN["roster"]["player_id"][1]),
+    "minutes are not those": in_the_match("roster", lambda rows: rows.assign(time="0"), side="a"),
+    "not those of one match": in_the_match("roster", lambda rows: rows.assign(time="120")),
     "took a shot": changed("shots", player_id="5"),
     "one side or both": CLEAN | {"roster": without_match(CLEAN["roster"], MATCH)},
 }
@@ -122,6 +136,7 @@ ODD_ROWS = {
     "has a club of Serie_A": changed("metadata", home_team="Lazio"),
     "two match rows": CLEAN
     | {"metadata": pd.concat([CLEAN["metadata"], CLEAN["metadata"][:1].assign(home_score=9)])},
+    "the id 5, and not": changed("metadata", home_team_id="5"),
     "no match row": CLEAN | {"metadata": CLEAN["metadata"][1:]},
 }
 
@@ -131,6 +146,15 @@ def test_a_match_without_a_usable_row_is_left_out(cause):
     held, (said,) = read(ODD_ROWS[cause])
     assert f"match {MATCH} is left out" in said and cause in said
     assert ids(held.shots) == ids(held.match_rows) and len(held.match_rows) == 23
+
+
+def test_one_fixture_under_two_ids_is_left_out_under_both():
+    rows = CLEAN["metadata"]
+    held, left_out = read(
+        CLEAN | {"metadata": pd.concat([rows, rows[:1].assign(understat_id="7")])}
+    )
+    assert len(left_out) == 2 and f"the ids {MATCH} and 7" in left_out[0]
+    assert ids(held.match_rows).isdisjoint({MATCH, 7})
 
 
 @pytest.mark.parametrize("ppda", [None, 0, float("inf")])
@@ -143,6 +167,7 @@ def test_a_side_may_have_no_ppda(ppda):
     ("part", "spoil", "cause"),
     [
         ("shots", lambda table: table.assign(x=table["x"].astype(float) * 100), "rescaled"),
+        ("shots", lambda table: table.assign(x=table["y"], y=table["x"]), "swapped"),
         ("roster", lambda table: table.drop(columns="time"), "no column for time"),
         ("metadata", lambda table: table.assign(home_shots=0), "do not fit their rows"),
         ("metadata", lambda table: table.assign(league="Eredivisie"), "unknown league"),

@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 import rdata
 
-from etl.importers import files, rds, tables
-from etl.importers.found import RefusedError, UnrelatedError
-from etl.importers.reader import read_file
+from etl.importers.errors import RefusedError, UnrelatedError
+from etl.importers.formats import rds, table, unpacking
+from etl.importers.intake.file_reader import read_file
 from tests.etl.importers.test_shot_tables import CLEAN
 
 FOLDER = Path(__file__).with_name("rds")
@@ -26,7 +26,9 @@ def as_lists(frame):
 @pytest.mark.parametrize("name", FLAT)
 def test_it_reads_what_rdata_reads(name):
     path = FOLDER / f"{name}.rds"
-    assert rds.read_frame(files.read_whole(path), 100).to_pydict() == as_lists(rdata.read_rds(path))
+    assert rds.read_frame(unpacking.read_whole(path), 100).to_pydict() == as_lists(
+        rdata.read_rds(path)
+    )
 
 
 def test_texts_that_look_like_the_format_itself(tmp_path):
@@ -60,7 +62,7 @@ def test_a_file_cut_anywhere_is_refused():
 def test_a_changed_byte_never_gives_a_traceback(tmp_path):
     dice, refused = random.Random(0), 0
     short = gzip.decompress((FOLDER / "short_forms_3.rds").read_bytes())
-    factors = files.read_whole(FOLDER / "factors_xz_3.rds")
+    factors = unpacking.read_whole(FOLDER / "factors_xz_3.rds")
     for _ in range(600):
         spoilt = bytearray(dice.choice([PLAIN, short, factors]))
         spoilt[dice.randrange(6, len(spoilt))] = dice.choice([0, 1, 2, 9, 16, 19, 127, 238, 255])
@@ -73,6 +75,6 @@ def test_a_changed_byte_never_gives_a_traceback(tmp_path):
 
 
 def test_too_many_rows_are_refused_before_they_are_read(monkeypatch):
-    monkeypatch.setattr(tables, "MAX_ROWS", 2)
+    monkeypatch.setattr(table, "MAX_ROWS", 2)
     with pytest.raises(RefusedError, match="limit of 2 rows"):
         read_file(FOLDER / "gzip_3.rds", None)

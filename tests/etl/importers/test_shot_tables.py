@@ -9,9 +9,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from etl.importers import files, tables
-from etl.importers.found import RefusedError, UnrelatedError
-from etl.importers.reader import read_file
+from etl.importers.errors import RefusedError, UnrelatedError
+from etl.importers.intake.file_reader import read_file
 from tests.helpers import shot
 
 SHOTS = [
@@ -152,7 +151,7 @@ REFUSALS = {
     r"JSON is cut off": json.dumps(SHOTS)[:-20],
     r"line 3, column 'id': shot 14000 is also on line 2": CLEAN.replace("14001", "14000"),
     r"'X' and 'x' differ": FRAME.assign(x=0.3).to_csv(),
-    r"flipped or rescaled": MANY.assign(X=0.1).to_csv(),
+    r"flipped, swapped or rescaled": MANY.assign(X=0.1).to_csv(),
     r"column 'lastAction': the column is empty": MANY.assign(lastAction="").to_csv(),
     r"unknown league 'Eredivisie'": FRAME.assign(league="Eredivisie").to_csv(),
     r"no rows": CLEAN.partition("\n")[0],
@@ -174,10 +173,10 @@ def test_other_things_are_unrelated(read, content):
 
 
 def test_size_limits(read, monkeypatch):
-    monkeypatch.setattr(tables, "MAX_ROWS", 2)
+    monkeypatch.setattr("etl.importers.formats.table.MAX_ROWS", 2)
     with pytest.raises(RefusedError, match="limit of 2 rows"):
         read(CLEAN)
-    monkeypatch.setattr(files, "MAX_BYTES", 1_000_000)
+    monkeypatch.setattr("etl.importers.formats.unpacking.MAX_BYTES", 1_000_000)
     with pytest.raises(RefusedError, match="limit of 1 MB"):
         read(gzip.compress(CLEAN.encode() + b"\n" * 2_000_000))
 

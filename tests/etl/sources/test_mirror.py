@@ -8,7 +8,7 @@ from collections import Counter
 import pytest
 import responses
 
-from etl.archive.choice import choose_all
+from etl.archive.match_choice import choose_all
 from etl.archive.store import Archive
 from etl.progress import silent
 from etl.sources import PANNADATA_URL, WORLDFOOTBALLR_URL, copies

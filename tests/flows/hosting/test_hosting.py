@@ -1,6 +1,7 @@
 """The Prefect server that we start, and the settings of the user's that it must not follow."""
 
 import resource
+import shutil
 import sqlite3
 import time
 from contextlib import closing
@@ -12,7 +13,7 @@ import requests
 
 from flows.hosting import history
 from flows.hosting.local_server import secret
-from tests.helpers import cli, contents, run_flow, start
+from tests.helpers import cli, contents, prefect_search, run_pipeline, start, wait_for
 from warehouse.home import HomeFolder
 
 
@@ -62,7 +63,7 @@ def test_old_runs_are_trimmed(tmp_path, monkeypatch):
 @pytest.mark.parametrize(("command", "room"), [("ingest", 100_000), ("rebuild", 1_000_000)])
 def test_a_disk_that_really_takes_no_more(home, site, command, room):
     """The first fills under Prefect's database, and the second under the draft."""
-    run_flow("ingest", home, site)
+    run_pipeline("ingest", home, site)
     before, arguments = contents(home), (command, *site.options() * (command == "ingest"))
 
     def limit():
@@ -85,16 +86,33 @@ def test_a_missing_openmp_library_is_named(modelled_copy, monkeypatch):
     assert "brew install libomp" in cli("model", "--refit", home=modelled_copy, status=1).stderr
 
 
-def test_the_schedule_outlives_its_server(home, site):
+def fire_a_run(schedule, home):
+    """Start a run of the deployment, on the second server that `schedule` has announced."""
+    lines = [schedule.stdout.readline() for _ in range(3)]
+    api = lines[-1].removeprefix("Prefect UI: ").strip() + "/api"
+    password = (home.prefect / "password").read_text()
+    (deployment,) = wait_for(lambda: prefect_search(api, "deployments", password))
+    url = f"{api}/deployments/{deployment['id']}/create_flow_run"
+    requests.post(url, json={}, auth=tuple(password.split(":")), timeout=60).raise_for_status()
+
+
+@pytest.mark.parametrize("loss", ["its server", "its folder"])
+def test_the_schedule_outlives_the_loss_of(home, site, loss):
     quick = {"PREFECT_RUNNER_POLL_FREQUENCY": "1", "PREFECT_CLIENT_MAX_RETRIES": "0"}
     with start("schedule", "--ui-port", 0, *site.options(), home=home, env=quick) as schedule:
         try:
             assert "Running on the schedule" in schedule.stderr.readline()
             (server,) = psutil.Process(schedule.pid).children()
             time.sleep(3)
-            server.kill()
+            if loss == "its server":
+                server.kill()
+            else:
+                shutil.rmtree(home.prefect)
             said = list(takewhile(lambda line: "Running on" not in line, schedule.stderr))
             assert schedule.poll() is None, said
+            if loss == "its folder":
+                fire_a_run(schedule, home)
+                assert "completed" in next(line for line in schedule.stderr if line.startswith(("Run ", "Warning: Run ")))  # fmt: skip
         finally:
             schedule.kill()
     assert "Trying again" in said[-1] and "Traceback" not in "".join(said)

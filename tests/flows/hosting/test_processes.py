@@ -6,7 +6,7 @@ import psutil
 import pytest
 
 from flows.hosting.local_server import secret
-from tests.helpers import all_gone, cli, contents, prefect_search, rows, run_flow, start
+from tests.helpers import all_gone, cli, contents, prefect_search, rows, run_pipeline, start
 
 
 @pytest.mark.usefixtures("ingested")
@@ -35,7 +35,7 @@ def test_stopped_runs_lose_nothing_and_leave_nothing_running(home, site):
             run.returncode == 1 and "Interrupted" in said and "Traceback" not in said
         )
         assert contents(home) == before
-    run_flow("ingest", home, site, seasons="2021")
+    run_pipeline("ingest", home, site, seasons="2021")
     assert sorted(site.take_match_requests()) == sorted(due + due[2::2])
     assert [o for (o,) in rows(home, "select outcome from runs order by run_id")][1:] == [
         "interrupted"

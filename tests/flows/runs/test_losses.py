@@ -12,8 +12,8 @@ import pytest
 from etl.archive import catalogue
 from etl.archive.store import Archive
 from etl.errors import BadPayloadError
-from tests.helpers import ROOT, cli, contents, rows, run_flow, value
-from warehouse.build import receipt
+from flows.runs import receipt
+from tests.helpers import ROOT, cli, contents, rows, run_pipeline, value
 from warehouse.errors import WarehouseError
 from warehouse.home import HomeFolder
 from warehouse.xg import probe
@@ -59,7 +59,7 @@ def test_a_damaged_archive_file_is_named_and_fetched_again(home, site, folder, d
     said = cli("rebuild", home=home, status=1).stderr
     assert file.name in said and "is damaged" in said and "check" not in said
     site.asked.clear()
-    run_flow("ingest", home, site)
+    run_pipeline("ingest", home, site)
     assert len(site.asked) == 2  # robots.txt, and that one
     assert contents(home, *DATA) == before
 
@@ -68,10 +68,11 @@ def test_a_stricter_rule_is_noticed_and_moves_no_file(home, site, monkeypatch):
     def refuse(*_):
         raise BadPayloadError("a new rule")
 
-    run_flow("ingest", home, site)
+    run_pipeline("ingest", home, site)
     files = set(Archive(home.archive).files)
     with monkeypatch.context() as patch:
         patch.setattr("etl.archive.versions.tally", refuse)
+        patch.setattr(receipt, "code_hash", lambda: "a later version")
         patch.setattr(catalogue, "_first_line", lambda: b"other code\n")
         assert "a new rule" in cli("model", home=home, status=1).stderr
     assert set(Archive(home.archive).files) == files
@@ -84,9 +85,9 @@ def test_ingest_scores_new_shots_and_keeps_every_result(
     home, model = modelled_copy, value(modelled_copy, MODEL)
     frozen = rows(home, "from forecasts where not is_backtest order by all")
     if is_upgrade:
-        monkeypatch.setattr(receipt, "code_fingerprint", lambda: "a later version")
+        monkeypatch.setattr(receipt, "code_hash", lambda: "a later version")
     monkeypatch.setattr(big_site, "today", date(2022, 3, 20))
-    run_flow("ingest", home, big_site, seasons="2021")
+    run_pipeline("ingest", home, big_site, seasons="2021")
     assert value(home, "select arg_max(matches_fetched, run_id) from runs") > 0
     assert value(home, "select count(*) - count(xg) from shot_details") == 0
     assert value(home, MODEL) == model
@@ -142,10 +143,10 @@ def test_a_halted_run_changes_no_selection_and_freezes_nothing(
 
     home = modelled_copy
     before = state()
-    monkeypatch.setattr("warehouse.build.checks.check", halt)
+    monkeypatch.setattr("flows.runs.checking.run_checks", halt)
     monkeypatch.setattr(big_site, "today", date(2022, 3, 20))
     with pytest.raises(WarehouseError, match="a check failed"):
-        run_flow("nightly", home, big_site, seasons="2021", refit=True)
+        run_pipeline("nightly", home, big_site, seasons="2021", refit=True)
     assert state() == before
 
 
@@ -160,7 +161,7 @@ def test_forecasts_for_a_later_day_never_block_the_real_ones(modelled_copy, big_
         "select distinct made_on from forecasts where not is_backtest order by 1",
     )
     with monkeypatch.context() as patch:
-        patch.setattr("warehouse.results.date", Today)
+        patch.setattr("flows.runs.modelling.date", Today)
         assert "has not come yet" in cli("model", "--today", date(2022, 3, 12), home=home).stderr
     assert rows(home, days) == [(big_site.today,)]
     for day in (25, 18):

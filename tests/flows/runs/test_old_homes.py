@@ -8,9 +8,10 @@ import pytest
 from tests.helpers import ROOT, cli, rows, value
 from warehouse.home import HomeFolder
 
+# Format 3 changes the negative ids of clubs that only a shot table names.
 STORED = [
-    "select match_id, league, season, match_date, home_team_id, away_team_id, home_goals, away_goals, data_status, understat_home_xg from matches",
-    "select shot_id, match_id, minute, team_id, player, x, y, result, last_action, understat_xg from shots",
+    "select match_id, league, season, match_date, home_team, away_team, greatest(home_team_id, -1), greatest(away_team_id, -1), home_goals, away_goals, data_status, understat_home_xg from matches",
+    "select shot_id, match_id, minute, greatest(team_id, -1), team, player, x, y, result, last_action, understat_xg from shots",
     "select match_id, player_id, team_id, minutes from appearances",
     "select match_id, origin, archive_file from match_versions",
     "select shot_id, round(xg, 9), round(blend_xg, 9), model_id from shot_xg",
@@ -23,6 +24,7 @@ STORED = [
 ]
 STORED_SINCE_FORMAT_2 = [
     "select match_id, source, other_home_xg from matches",
+    "select match_id, home_team_id, away_team_id from matches where source != 'understat'",
     "select league, season, made_on, team_id, expected_points, title_prob from season_forecasts",
     "select league, season, made_on, team_id, position, prob from season_positions",
     "select run_id, match_id, change from match_changes",
@@ -49,7 +51,7 @@ def old(release, home):
 
 
 @pytest.mark.parametrize("command", ["rebuild", "model"])
-def test_an_old_home_opens_whole(old, release, command, prefect_url):
+def test_an_old_home_opens_whole(old, release, command):
     before = stored(old, release)
     assert all(before)
     same_model = ("--use", value(old, "select model_id from models"), "--today", date(2022, 3, 10))
@@ -58,7 +60,7 @@ def test_an_old_home_opens_whole(old, release, command, prefect_url):
 
 
 @pytest.mark.parametrize("release", ["format_1"])
-def test_an_old_model_is_refitted_once_and_stays_usable(old, prefect_url):
+def test_an_old_model_is_refitted_once_and_stays_usable(old):
     first, before = (
         value(old, "select model_id from models"),
         rows(old, STORED[4] + " order by all"),

@@ -9,16 +9,17 @@ import duckdb
 import pytest
 
 from etl.archive.store import Archive
-from tests.helpers import cli, contents, rows, run_flow, value
-from warehouse.build import definitions, receipt
+from flows.runs import receipt
+from tests.helpers import cli, contents, rows, run_pipeline, value
 from warehouse.connection import open_error
+from warehouse.database import definitions, live_file
 from warehouse.errors import BusyError
 
 ANALYSTS_WORK = """
     create table notes (id integer primary key, note text); insert into notes values (1, 'mine');
     create view my_goals as from shots where result = 'goal';
     create schema scouting; create table scouting.targets as from players limit 2;
-    create macro twice(x) as 2 * x;
+    create macro twice(x, factor := 2) as factor * x;
 """
 STILL_THERE = "select (select note from notes), count(*) > 0, twice(2), (select count(*) from scouting.targets) from my_goals"
 
@@ -38,7 +39,7 @@ def another_process(home, *, read_only, sql="select 1"):
 def test_an_analysts_work_survives_runs_and_rebuilds(home, site):
     with duckdb.connect(home.database) as db:
         db.execute(ANALYSTS_WORK)
-    run_flow("ingest", home, site, seasons="2021")
+    run_pipeline("ingest", home, site, seasons="2021")
     cli("rebuild", home=home)
     assert rows(home, STILL_THERE) == [("mine", True, 4, 2)]
 
@@ -53,7 +54,7 @@ def test_work_left_in_a_log_by_a_crashed_connection_survives(home, site, with_re
         if not with_reader:
             reader.kill()
             reader.wait()
-        run_flow("ingest", home, site, seasons="2021")
+        run_pipeline("ingest", home, site, seasons="2021")
     assert not list(home.path.glob("*.wal"))
     assert rows(home, STILL_THERE) == [("mine", True, 4, 2)]
 
@@ -64,23 +65,21 @@ def test_a_writer_is_named_and_the_next_run_publishes_what_was_fetched(home, sit
         another_process(home, read_only=False) as writer,
         pytest.raises(BusyError, match=f"PID {writer.pid}"),
     ):
-        run_flow("ingest", home, site, seasons="2021", lock_wait=0.3)
+        run_pipeline("ingest", home, site, seasons="2021", lock_wait=0.3)
     site.asked.clear()
-    run_flow("ingest", home, site, seasons="2021")
+    run_pipeline("ingest", home, site, seasons="2021")
     assert site.take_match_requests() == []
     assert value(home, "select sum(complete) from coverage") == 20
 
 
-@pytest.mark.parametrize("damage", ["none", "deleted", "garbage", "no memo"])
+@pytest.mark.parametrize("damage", ["deleted", "garbage"])
 def test_a_rebuild_gives_equal_contents(modelled_copy, damage):
     home, before = modelled_copy, contents(modelled_copy)
     if damage == "deleted":
         home.database.unlink()
         (home.archive / "catalogue").unlink()
-    elif damage == "garbage":
+    else:
         home.database.write_bytes(b"not a database" * 1000)
-    elif damage == "no memo":
-        next(home.models.glob("[0-9]*")).joinpath("memo.parquet").write_bytes(b"torn")
     cli("rebuild", home=home)
     assert contents(home) == before
 
@@ -104,7 +103,7 @@ EDITS = {
     "alter table matches rename to mine": "select 'mine' from mine limit 1",
     "drop table coverage; create table Coverage as select 'mine'": "from coverage_yours",
     "drop table coverage; create view coverage as select 'mine'; create table coverage_yours (a int)": "from coverage_yours2",
-    "create or replace macro fold_name(x) as 'mine'": "select fold_name_yours(1)",
+    "create or replace macro fold_name(x, word := 'mine') as word": "select fold_name_yours(1)",
     "insert into shots from shots limit 1; delete from matches": None,
     "create index mine on shots (player)": None,
     "alter table teams add primary key (team_id); create table fans (id bigint references teams (team_id))": None,
@@ -182,7 +181,7 @@ def test_a_kill_at_any_swap_keeps_a_table_that_was_only_in_the_log(home, site, s
 @pytest.mark.usefixtures("ingested")
 def test_a_linked_file_stays_a_link(home, site, tmp_path):
     home.database.symlink_to(home.database.rename(tmp_path / "elsewhere.duckdb"))
-    run_flow("ingest", home, site, seasons="2021")
+    run_pipeline("ingest", home, site, seasons="2021")
     assert home.database.is_symlink()
     assert value(home, "select count(*) from coverage") == 2
 
@@ -190,30 +189,33 @@ def test_a_linked_file_stays_a_link(home, site, tmp_path):
 @pytest.mark.usefixtures("ingested")
 def test_new_code_remakes_the_tables(home, site, monkeypatch):
     loaded = "select arg_max(matches_loaded, run_id) from runs"
-    run_flow("ingest", home, site)
+    run_pipeline("ingest", home, site)
     assert value(home, loaded) == 0
-    monkeypatch.setattr(receipt, "code_fingerprint", lambda: "a later version")
-    run_flow("ingest", home, site)
+    monkeypatch.setattr(receipt, "code_hash", lambda: "a later version")
+    run_pipeline("ingest", home, site)
     assert value(home, loaded) == 12
 
 
-def test_quiet_nights_change_no_number_and_do_not_grow_the_file(modelled_copy, big_site):
-    before, sizes = contents(modelled_copy), []
-    for _ in range(5):
-        run_flow("nightly", modelled_copy, big_site, seasons="2019-2021")
-        sizes.append(modelled_copy.database.stat().st_size)
+@pytest.mark.usefixtures("ingested")
+def test_the_catalogue_spares_reading_the_archive(home, monkeypatch):
+    read = Archive(home.archive).files
+    (home.archive / "catalogue").unlink()
+    Archive(home.archive).save()
+    monkeypatch.delattr(Archive, "_read_versions")
+    assert Archive(home.archive).files == read and len(read) == 13
+
+
+def test_results_do_not_depend_on_the_number_of_threads(modelled_copy, monkeypatch):
+    before = contents(modelled_copy)
+    monkeypatch.setitem(live_file._WRITER_CONFIG, "threads", 7)
+    cli("rebuild", home=modelled_copy)
     assert contents(modelled_copy) == before
-    assert sizes[-1] <= max(sizes[:3])
 
 
 @pytest.mark.usefixtures("ingested")
-def test_work_done_in_pieces_gives_the_same_warehouse(home, site, monkeypatch):
-    whole = contents(home, "shots", "matches", "appearances")
-    monkeypatch.setattr("warehouse.build.load._COMMIT_MATCHES", 5)
-    monkeypatch.setattr("etl.archive.catalogue._MATCHES_A_LINE", 5)
-    (home.archive / "catalogue").unlink()
-    cli("rebuild", home=home)
-    assert contents(home, "shots", "matches", "appearances") == whole
-
-    monkeypatch.delattr(Archive, "_describe")  # so that only the catalogue can answer
-    assert len(Archive(home.archive).files) == len([*home.archive.glob("*/*/*.gz")]) > 10
+def test_a_very_wide_table_of_the_analysts_does_not_stop_publishing(home, site):
+    columns = ", ".join(f"hash(range, {number}) as c{number}" for number in range(600))
+    with duckdb.connect(home.database) as db:
+        db.execute(f"create table wide as select {columns} from range(40000)")
+    run_pipeline("ingest", home, site)
+    assert value(home, "select count(c599) from wide") == 40_000

@@ -6,8 +6,8 @@ import tarfile
 import duckdb
 import pytest
 
-from tests.helpers import ROOT, cli, run_flow, value
-from warehouse.build import ownership
+from tests.helpers import ROOT, cli, run_pipeline, value
+from warehouse.database import ownership
 from warehouse.home import HomeFolder
 
 
@@ -39,8 +39,8 @@ def test_an_export_of_the_first_release_is_replaced(modelled, tmp_path, form):
     with tarfile.open(ROOT / "tests/homes/format_1.tar.xz") as packed:
         packed.extractall(tmp_path / "old", filter="data")
     with duckdb.connect(tmp_path / "old/shotbase.duckdb") as db:
-        for found in ownership.split(db)[0]:
-            if found.columns and found.schema_name == "main":
+        for found in ownership.list_objects(db):
+            if found.columns and found.schema_name == "main" and found.comment:
                 db.execute(f"copy (from {found.name}) to '{tmp_path}/{found.name}.{form}'")
     cli("export", tmp_path, "--format", form, home=modelled)
     exported = duckdb.sql(f"select count(*) from '{tmp_path}/shots.{form}'").fetchall()[0][0]
@@ -61,7 +61,7 @@ def test_a_folder_of_other_files_is_not_adopted(home, site, command):
 
 def test_a_folder_with_only_the_demo_can_become_a_home(home, site):
     write(home.path / "demo/home.json")
-    run_flow("ingest", home, site)
+    run_pipeline("ingest", home, site)
     assert HomeFolder(home.path).exists
 
 
@@ -74,7 +74,7 @@ def test_other_files_inside_a_home_are_left_alone(modelled_copy, big_site):
     ]
     names += ["report/thesis.txt", "runs/2020.json", "models/notes.txt", "forecasts/1.parquet"]
     files = [write(modelled_copy.path / name) for name in names]
-    run_flow("nightly", modelled_copy, big_site)
+    run_pipeline("nightly", modelled_copy, big_site)
     cli("evaluate", home=modelled_copy)
     assert [file.read_text() for file in files] == ["mine"] * len(files)
 

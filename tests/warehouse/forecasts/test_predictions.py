@@ -6,7 +6,7 @@ import pytest
 
 import warehouse
 from etl.simulation.league import SimulatedLeague
-from tests.helpers import cli, contents, load, rows, run_flow, shots_of, value
+from tests.helpers import cli, contents, load, rows, run_pipeline, shots_of, value
 from warehouse import WarehouseError
 
 FIGURES = [
@@ -112,13 +112,13 @@ def test_shots_alone_give_the_same_season_and_later_results_change_nothing(
 
 def test_a_quiet_night_adds_no_season_forecast_and_a_ruling_does(modelled_copy, big_site):
     home, before = modelled_copy, contents(modelled_copy, "season_forecasts", "season_positions")
-    run_flow("model", home, today=big_site.today + timedelta(1))
+    run_pipeline("model", home, today=big_site.today + timedelta(1))
     assert contents(home, *before) == before
     leader = value(home, "select arg_max(team, title_prob) from season_forecasts")
     home.rulings.write_text(
         f"league,season,kind,team,points_deducted\nEPL,2021,deduction,{leader},90\n"
     )
-    run_flow("model", home, today=big_site.today + timedelta(2))
+    run_pipeline("model", home, today=big_site.today + timedelta(2))
     query = f"select title_prob, relegation_prob from season_forecasts where team = '{leader}' order by made_on"
     assert rows(home, query)[1:] == [(0, 1)]
 

@@ -8,7 +8,7 @@ import sqlalchemy
 
 import warehouse
 from tests.helpers import ROOT, cli, rows
-from warehouse.build import definitions, dictionary, dictionary_page
+from warehouse.database import definitions, dictionary, dictionary_page
 from warehouse.home import FORMAT, HomeFolder
 
 

@@ -6,8 +6,8 @@ import pytest
 from fastapi.testclient import TestClient
 from markupsafe import escape
 
-from tests.helpers import cli, rows, run_flow, value
-from warehouse.build import schema
+from tests.helpers import cli, rows, run_pipeline, value
+from warehouse.database import schema
 from warehouse.web.app import create_app
 from warehouse.web.calculator import MAX_SHOTS, Shot
 
@@ -185,7 +185,7 @@ def test_an_empty_home_and_one_without_a_model_say_what_to_run(home, site, monke
     command = f"<code>shotbase import PATH --home {escape(shlex.quote(str(home.path)))}</code>"
     assert command in client.get("/").text
     assert not home.path.exists()
-    run_flow("ingest", home, site)
+    run_pipeline("ingest", home, site)
     # Twelve matches are too few for a model, so the advice is to get more.
     for path in [*every_page(home), "/calculator", "/report"]:
         assert "<code>shotbase run --home" in client.get(path).text or "search" in path, path

@@ -11,13 +11,13 @@ from warehouse.model import ladder, rates, splits
 from warehouse.model.logistic import Logistic, Separate
 from warehouse.model.network import Network
 from warehouse.report.page import SECTIONS
-from warehouse.xg import training
+from warehouse.xg.attempts import reliable_attempts
 
 
 @pytest.fixture(scope="module")
 def shots(modelled):
     with warehouse.connect(modelled.path) as db:
-        return training.reliable_attempts(db, "*")
+        return reliable_attempts(db, "*")
 
 
 @pytest.mark.parametrize("rung", ladder.RUNGS, ids=lambda rung: rung.name)

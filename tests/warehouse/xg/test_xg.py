@@ -8,14 +8,14 @@ from tests.surface import assert_smooth
 from warehouse.model import inputs, metrics, production, splits, zone
 from warehouse.model.curve import curve_terms, fit_curve
 from warehouse.model.trees import Trees
-from warehouse.xg import training
+from warehouse.xg.attempts import reliable_attempts
 from warehouse.xg.store import ModelStore
 
 
 @pytest.fixture(scope="module")
 def shots(modelled):
     with warehouse.connect(modelled.path) as db:
-        return training.reliable_attempts(db)
+        return reliable_attempts(db)
 
 
 def fit(shots):

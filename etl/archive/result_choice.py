@@ -1,0 +1,37 @@
+"""Which files of results count for a league-season, and in what order."""
+
+from contextlib import suppress
+from datetime import datetime
+
+from etl.archive.list_choice import latest_fetched
+from etl.archive.store import Archive, UnusableFileError
+from etl.archive.versions import ResultsVersion
+from etl.results.season_file import Result
+from etl.understat.scope import LeagueSeason
+
+
+def latest_download(archive: Archive, key: LeagueSeason) -> ResultsVersion | None:
+    """Return the latest of openfootball's files that can be read."""
+    while latest := latest_fetched(archive.results.get(key, [])):
+        with suppress(UnusableFileError):
+            archive.read_results(latest)
+            return latest
+    return None
+
+
+def chosen_results(archive: Archive, key: LeagueSeason) -> dict[ResultsVersion, list[Result]]:
+    """Return the rows of openfootball's latest file, and then of every import, oldest first."""
+
+    def import_order(version: ResultsVersion) -> tuple[datetime, str]:
+        record = archive.import_of(version.file)
+        # A file with no record belongs to the import that is under way.
+        return record.imported_at if record else datetime.max, version.file
+
+    download = latest_download(archive, key)
+    versions = [download] if download else []
+    imported = [version for version in archive.results.get(key, []) if not version.stamp.fetched_at]
+    chosen = {}
+    for version in versions + sorted(imported, key=import_order):
+        with suppress(UnusableFileError):
+            chosen[version] = archive.read_results(version)
+    return chosen

@@ -1,0 +1,1 @@
+"""The small CSV files that a user keeps in the home."""

@@ -1,0 +1,116 @@
+"""The check step: the SQL checks, and whether the seasons in scope are whole and current."""
+
+import logging
+from datetime import date, timedelta
+from typing import Any
+
+from etl.sources.plan import SETTLED_AFTER
+from etl.sources.summary import FetchSummary
+from etl.understat.scope import LeagueSeason, label, season_in_progress, seasons_in_words
+from flows.options import Options
+from flows.runs.fetching import Fetched
+from warehouse.connection import Connection, records
+from warehouse.database import definitions
+from warehouse.database.checks import run_checks
+from warehouse.names import counted
+
+log = logging.getLogger(__name__)
+
+_LATE_IN_A_ROW = 15
+"""More than a round, so that one postponed weekend is no alarm."""
+_LONGEST_BREAK = timedelta(days=35)
+_SEASONS_NAMED = 6
+
+SeasonRows = dict[LeagueSeason, dict[str, Any] | None]
+"""For each season in scope, its row of `sql/steps/season_gaps.sql`, or None if it is not held."""
+
+
+def check(db: Connection, options: Options, today: date, fetched: Fetched | None) -> list[str]:
+    """Raise an error if the draft must not be published. Return the problems that it still has."""
+    run_checks(db)
+    return _check_scope(db, options, today, fetched) if fetched else []
+
+
+def _check_scope(db: Connection, options: Options, today: date, fetched: Fetched) -> list[str]:
+    """Warn of what the scope lacks, and return the gaps that make the run incomplete."""
+    db.execute(f"set variable today = date '{today}'")
+    held = {(r["league"], r["season"]): r for r in records(db, definitions.step("season_gaps"))}
+    seasons = {key: held.get(key) for key in options.league_seasons(today)}
+    problems = []
+    if list(fetched) != ["mirror"]:  # the mirror never has recent results
+        problems += _seasons_behind(seasons, today)
+    if unknown := _unknown_matches(seasons, today):
+        if options.needs_every_source:
+            log.warning("%s", unknown)
+        else:
+            problems.append(unknown)
+    if list(fetched) != ["openfootball"] and (no_shots := _matches_without_shots(seasons)):
+        if options.needs_every_source or has_all_the_shots_to_be_had(fetched):
+            log.warning("%s", no_shots)
+        else:
+            problems.append(no_shots)
+    return problems
+
+
+def has_all_the_shots_to_be_had(fetched: Fetched) -> bool:
+    """Whether no source of shots failed. The mirror stands in for Understat while that is down."""
+    mirror, understat = fetched.get("mirror"), fetched.get("understat", FetchSummary())
+    if mirror is None:
+        return not understat.failures
+    return not mirror.failures and not understat.problems
+
+
+def _unknown_matches(seasons: SeasonRows, today: date) -> str | None:
+    """Name the past seasons of which some or all matches are not held in any form."""
+    past = {key: row for key, row in seasons.items() if key[1] < season_in_progress(today)}
+    sentences = []
+    if absent := [key for key, row in past.items() if not row]:
+        sentences.append(f"No match is held of {seasons_in_words(absent)}.")
+    if missing := {key: row["missing"] for key, row in past.items() if row and row["missing"]}:
+        sentences.append(f"Neither shots nor a result are held for {_by_season(missing)}.")
+    return " ".join(sentences) or None
+
+
+def _matches_without_shots(seasons: SeasonRows) -> str | None:
+    counts = {key: row["without_shots"] for key, row in seasons.items() if row}
+    if lacking := {key: count for key, count in counts.items() if count}:
+        return f"A result, but no shots, is held for {_by_season(lacking)}."
+    return None
+
+
+def _by_season(counts: dict[LeagueSeason, int]) -> str:
+    """Word some counts of matches, as in `7 matches: 5 of La_liga 2014/15, 2 of EPL 2021/22`."""
+    total = counted(sum(counts.values()), "match", "es")
+    if len(counts) > _SEASONS_NAMED:
+        return f"{total}, in {seasons_in_words(counts)}"
+    return f"{total}: " + ", ".join(f"{count} of {label(*key)}" for key, count in counts.items())
+
+
+def _seasons_behind(seasons: SeasonRows, today: date) -> list[str]:
+    """Return a problem for each season in progress that has fallen behind. Warn of other gaps."""
+    problems = []
+    for key, row in seasons.items():
+        if cause := _why_behind(row, key[1], today):
+            problems.append(f"{label(*key)} is behind in every source: {cause}")
+        elif row and row["late"]:
+            log.warning(
+                "%s lacks the result of %s, from %s on. `shotbase import FILE` takes a table of "
+                "them.",
+                label(*key),
+                counted(row["late"], "match", "es"),
+                row["first_late"],
+            )
+    return problems
+
+
+def _why_behind(row: dict[str, Any] | None, season: int, today: date) -> str | None:
+    """Say why a season's results are too far behind to be trusted, if they are."""
+    is_under_way = season == season_in_progress(today) and today >= date(season, 10, 1)
+    if not row:
+        return "none has it" if is_under_way else None
+    known = f"results are known up to {row['results_to']}" if row["results_to"] else "no result yet"
+    if row["late_in_a_row"] >= _LATE_IN_A_ROW and today < row["last_date"] + SETTLED_AFTER:
+        return f"{known}, and {row['late_in_a_row']} later fixtures are over a week late"
+    if is_under_way and row["missing"] and row["last_date"] + _LONGEST_BREAK < today:
+        return f"{known}, and none lists the fixtures after {row['last_date']}"
+    return None

@@ -1,0 +1,76 @@
+"""The three steps of modelling: choosing or fitting xG, scoring, and forecasting."""
+
+import logging
+from dataclasses import dataclass, field
+from datetime import date
+
+from etl.archive.imports import read_withdrawals
+from flows.runs import console
+from flows.runs.stages import ModelRequest
+from warehouse.connection import Connection, scalar
+from warehouse.errors import TooFewShotsError
+from warehouse.forecasts.tables import Forecasts, write_forecasts
+from warehouse.home import HomeFolder
+from warehouse.resources import limit_duckdb_memory
+from warehouse.xg import selection
+from warehouse.xg.scoring import write_scores
+from warehouse.xg.store import ModelStore, Selection
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class ChosenModel:
+    selection: Selection | None
+    problems: list[str] = field(default_factory=list)
+
+
+NOT_CHOSEN = ChosenModel(None)
+NOT_FORECAST = Forecasts({}, [])
+
+
+def model_store(home: HomeFolder) -> ModelStore:
+    withdrawals = read_withdrawals(home.archive)
+    return ModelStore(
+        home, [(each.withdrawn.imported_at, each.withdrawn_at) for each in withdrawals]
+    )
+
+
+def choose_model(db: Connection, store: ModelStore, request: ModelRequest | None) -> ChosenModel:
+    """Choose or fit the model. With too few shots for a fit, fall back on the one in use."""
+    _allow_memory_for_every_shot(db)
+    problems = []
+    if request:
+        try:
+            if request.refit:
+                return ChosenModel(selection.fit_model(db, store, console.track))
+            return ChosenModel(selection.choose_model(db, store, console.track, request.use))
+        except TooFewShotsError as error:
+            if request.needs_model:
+                problems.append(str(error))
+            else:
+                log.warning("No xG model was fitted. %s", error)
+    try:
+        return ChosenModel(selection.keep_model(db, store, console.track), problems)
+    except TooFewShotsError as error:
+        log.warning("No xG model was fitted. %s", error)
+        return ChosenModel(Selection(None), problems)
+
+
+def score(db: Connection, store: ModelStore, model: ChosenModel) -> dict[str, int]:
+    assert model.selection
+    return {"matches_scored": write_scores(db, store, model.selection)}
+
+
+def forecast(db: Connection, home: HomeFolder, request: ModelRequest | None) -> Forecasts:
+    """Remake the tables of ratings and forecasts. Only a request freezes new forecasts."""
+    _allow_memory_for_every_shot(db)
+    today = request.today if request else None
+    if today and today > date.today():
+        log.warning("No forecast is frozen for %s, because that day has not come yet.", today)
+        today = None
+    return write_forecasts(db, home.forecasts, today)
+
+
+def _allow_memory_for_every_shot(db: Connection) -> None:
+    limit_duckdb_memory(db, shots=scalar(db, "select count(*) from main.shots"))

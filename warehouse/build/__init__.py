@@ -1,1 +1,0 @@
-"""Making the DuckDB file: its relations, loading, checks and the publish."""

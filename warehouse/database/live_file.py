@@ -1,0 +1,193 @@
+"""The published DuckDB file while a run prepares its replacement: locking, copying, checking."""
+
+import logging
+import os
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import BinaryIO
+
+import duckdb
+
+from warehouse.connection import Connection, attach, is_damage, open_error, quoted
+from warehouse.errors import BusyError, DamagedError
+from warehouse.files import checksum_of_open, draft_path, put_in_place, sync
+from warehouse.resources import limit_duckdb_memory
+
+log = logging.getLogger(__name__)
+
+_WRITER_CONFIG: dict[str, str | bool | int | float | list[str]] = {
+    # BI tools lag behind DuckDB, and a file in the newest format opens in none of them.
+    "storage_compatibility_version": "v1.4.0",
+    "autoinstall_known_extensions": False,
+}
+_COLUMNS_BY_TABLE = """
+    select schema_name, table_name, list(column_name)
+    from duckdb_columns() semi join duckdb_tables() using (table_oid)
+    where database_name = current_database() group by all
+"""
+_COLUMNS_SCANNED_AT_ONCE = 16
+"""A scan holds a block of each column in memory, and an analyst's table may have hundreds."""
+
+
+def wal_of(file: Path) -> Path:
+    """Return the path of DuckDB's write-ahead log, which has commits not yet in the file."""
+    return file.with_name(file.name + ".wal")
+
+
+@contextmanager
+def open_for_writing(file: Path) -> Iterator[Connection]:
+    """Yield a connection to the file. If the block ends well, every commit is in the file."""
+    with duckdb.connect(file, config=_WRITER_CONFIG) as db:
+        limit_duckdb_memory(db)
+        db.execute("set enable_progress_bar = false")
+        yield db
+        db.execute("checkpoint")
+
+
+@contextmanager
+def hold_live_file(path: Path, wait_s: float) -> Iterator["LiveFile"]:
+    """Keep writers out of the published file for the block, since the swap would lose their work.
+
+    A writer that is already there is given `wait_s` seconds to leave. Readers are not disturbed.
+    """
+    live = LiveFile(path.resolve())
+    try:
+        live.remove_draft()
+        live.lock(wait_s)
+        yield live
+    finally:
+        live.unlock()
+        live.remove_draft()
+
+
+class LiveFile:
+    """The published file, which may be absent or damaged, and the draft that is to replace it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.draft_path = draft_path(path)
+        self.reader: Connection | None = None
+        """Its lock keeps writers out. None if the file is absent or cannot be opened."""
+        self.damage: str | None = None
+        """What DuckDB said of the file, if it is damaged."""
+        self._handles = ExitStack()
+        self._content: BinaryIO | None = None
+        self._changed_ns: int | None = None
+
+    @property
+    def sound_reader(self) -> Connection | None:
+        """A connection to the file, unless that is absent or known to be damaged."""
+        return None if self.damage else self.reader
+
+    def lock(self, wait_s: float) -> None:
+        deadline, has_warned = time.monotonic() + wait_s, False
+        while self.path.exists() and not self.reader and not self.damage:
+            try:
+                self._open()
+            except DamagedError as error:
+                self.damage = error.cause
+            except BusyError as error:
+                self.unlock()
+                if time.monotonic() >= deadline:
+                    raise BusyError(f"{error} The next run publishes what was fetched.") from None
+                if not has_warned:
+                    log.warning("Waiting up to %.0f seconds. %s", wait_s, error)
+                    has_warned = True
+                time.sleep(0.25)
+        self._changed_ns = self._last_change()
+
+    def unlock(self) -> None:
+        self._handles.close()
+        self.reader = self._content = None
+
+    def _open(self) -> None:
+        # Closing any handle on the file drops this process's lock, so every read of its bytes goes
+        # through this one handle.
+        self._content = self._handles.enter_context(self.path.open("rb"))
+        reader = self._handles.enter_context(duckdb.connect())
+        attach(reader, self.path)
+        limit_duckdb_memory(reader)
+        self.reader = reader
+        if wal_of(self.path).exists():
+            self._apply_wal()
+
+    def _apply_wal(self) -> None:
+        """Write a log that a crashed writer left into the file. The file is unlocked afterwards.
+
+        The log must be gone before the swap, or DuckDB would apply it to the new file. Other
+        readers' locks keep DuckDB from applying it, so the file is first replaced with an exact
+        copy, which nobody has open.
+        """
+        self.copy_to(self.draft_path)
+        put_in_place(self.draft_path, self.path)
+        self.unlock()
+        try:
+            with open_for_writing(self.path):
+                pass
+        except duckdb.Error as error:
+            raise open_error(self.path, error) from None
+        with suppress(FileNotFoundError):
+            if wal_of(self.path).stat().st_size == 0:
+                wal_of(self.path).unlink()
+
+    def _last_change(self) -> int | None:
+        return self.path.stat().st_mtime_ns if self.path.exists() else None
+
+    def checksum(self) -> str | None:
+        """Return the file's checksum, or None if the file is absent or cannot be opened."""
+        return checksum_of_open(self._content) if self.reader and self._content else None
+
+    def copy_to(self, target: Path) -> None:
+        assert self._content
+        self._content.seek(0)
+        with target.open("wb") as copy:
+            shutil.copymode(self.path, target)
+            shutil.copyfileobj(self._content, copy)
+
+    def look_for_damage(self) -> None:
+        """Read every table, since DuckDB checks a block only then. Set `damage` if one fails."""
+        if not self.reader:
+            return
+        try:
+            for schema_name, table, columns in self.reader.execute(_COLUMNS_BY_TABLE).fetchall():
+                for start in range(0, len(columns), _COLUMNS_SCANNED_AT_ONCE):
+                    some = columns[start : start + _COLUMNS_SCANNED_AT_ONCE]
+                    hashes = ", ".join(f"max(hash({quoted(column)}))" for column in some)
+                    query = f"select {hashes} from {quoted(schema_name, table)}"
+                    self.reader.execute(query).fetchall()
+        except duckdb.Error as error:
+            if not is_damage(error):
+                raise
+            self.damage = str(error).splitlines()[0]
+
+    def copy_aside(self) -> None:
+        """Keep a copy of the file, with its log, under a name that says why and when."""
+        reason = "damaged" if self.damage else "before-rebuild"
+        copy = self.path.with_name(f"{reason}-{datetime.now(UTC):%Y%m%dT%H%M%S%f}.duckdb")
+        self.copy_to(copy)
+        sync(copy)
+        with suppress(FileNotFoundError):
+            os.replace(wal_of(self.path), wal_of(copy))
+        if self.damage:
+            log.warning(
+                "The old %s was damaged (%s). It is kept as %s.", self.path.name, self.damage, copy
+            )
+        else:
+            log.warning("The old %s is kept as %s.", self.path.name, copy)
+
+    def replace_with_draft(self) -> None:
+        """Publish the draft in one step. Readers keep the old file until they reconnect."""
+        had_a_file = self._changed_ns is not None
+        if self._last_change() != self._changed_ns or (had_a_file and wal_of(self.path).exists()):
+            raise BusyError(f"{self.path} was written to during the run. Run the command again.")
+        wal_of(self.path).unlink(missing_ok=True)  # the log of a file that has been deleted
+        put_in_place(self.draft_path, self.path)
+
+    def remove_draft(self) -> None:
+        self.draft_path.unlink(missing_ok=True)
+        wal_of(self.draft_path).unlink(missing_ok=True)
+        shutil.rmtree(f"{self.draft_path}.tmp", ignore_errors=True)  # where DuckDB spills

@@ -1,0 +1,47 @@
+"""How much of the machine Shotbase uses. No result depends on anything here.
+
+Each setting stays because of the measurement in its comment. Those are from two cores, on the real
+data or on simulated data of ten times its size.
+"""
+
+import gc
+import os
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from warehouse.connection import Connection
+
+CORES = os.cpu_count() or 1
+
+FITS_AT_ONCE = min(CORES, 2)
+"""Two fits side by side are a fifth faster than one on both cores. Each holds its own matrices."""
+
+ROWS_AT_ONCE = 10_000
+"""How many shots are predicted, or rows printed, in one block."""
+
+_DUCKDB_BYTES_A_THREAD = 100_000_000
+_DUCKDB_BYTES_A_SHOT = 100
+
+
+def limit_duckdb_memory(db: "Connection", shots: int = 0) -> None:
+    """Give a writing connection enough memory for its threads, and for this many shots.
+
+    DuckDB keeps every block that it reads or writes, up to 80% of the machine's memory. That
+    default is still the upper bound.
+    """
+    db.execute("reset memory_limit")
+    threads, most = db.execute(
+        "select current_setting('threads'), parse_formatted_bytes(current_setting('memory_limit'))"
+    ).fetchall()[0]
+    needed = max(max(threads, 2) * _DUCKDB_BYTES_A_THREAD, shots * _DUCKDB_BYTES_A_SHOT)
+    db.execute(f"set memory_limit = '{min(needed, most)}B'")
+
+
+def collect_garbage_rarely() -> None:
+    """Raise the garbage collector's thresholds, for work that makes many objects and few cycles."""
+    gc.set_threshold(200_000, 20, 100)
+
+
+def skip_the_last_garbage_collection() -> None:
+    """Spare a process that is ending the time that Python would spend looking for garbage."""
+    gc.freeze()
