@@ -18,7 +18,7 @@ def main(soccerdata: str, understatapi: str) -> None:
         nights.main(folder / "nights")
         reading.main(home)
         asking.main(home)
-        serving.main(home, folder / "serving")
+        serving.main(home)
         scale.main(folder / "scale")
 
 

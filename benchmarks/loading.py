@@ -10,33 +10,30 @@ from benchmarks.harness import SHARED, Cost, compare, measure, middle, replay, s
 REPEATS = 3
 FLOOR = "download-only"
 BASELINES = {
-    "`run --source mirror`": FLOOR,
-    "`ingest --source mirror`": "understatapi",
+    "`run`": FLOOR,
+    "`ingest`": "understatapi",
     "`ingest`, by scraping": "soccerdata",
     "`model --refit`": FLOOR,
-    "`model` again": FLOOR,
     "`import --no-model` of the shots and lists": FLOOR,
-    "The same import again": FLOOR,
     "`rebuild`": FLOOR,
 }
 
 
 def main(folder: Path, soccerdata: str, understatapi: str) -> Path:
-    """Returns a home that is filled from the mirror."""
+    """Return a home that is filled from the mirror."""
     pythons = {FLOOR: sys.executable, "soccerdata": soccerdata, "understatapi": understatapi}
     files = SHARED / "understat/shots", SHARED / "understat/leagues"
     costs: dict[str, list[Cost]] = defaultdict(list)
-    with replay("--preload") as source:
-        mirror = "--source", "mirror", *source.options
+    with replay("--preload") as source, replay("--fault", "holding-page") as down:
+        # As a user meets them today: the downloads work, and Understat is down.
+        addresses = *down.scraping, *source.downloads
         commands = (
-            ("run", "run", *mirror),
-            ("ingested", "ingest", *mirror),
+            ("run", "run", *addresses),
+            ("ingested", "ingest", *addresses),
             ("scraped", "ingest", *source.scraping),
-            ("scraped", "model", "--refit"),
-            ("scraped", "model"),
+            ("run", "model", "--refit"),
             ("imported", "import", *files, "--no-model"),
-            ("imported", "import", *files, "--no-model"),
-            ("scraped", "rebuild"),
+            ("run", "rebuild"),
         )
         # In turns, so that a slow spell of the machine falls on all alike.
         for _ in range(REPEATS):

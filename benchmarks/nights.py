@@ -5,7 +5,7 @@ import sys
 from datetime import date, timedelta
 from pathlib import Path
 
-from benchmarks.harness import Cost, Replay, compare, measure, middle, replay, row, shotbase
+from benchmarks.harness import Cost, Replay, compare, measure, middle, replay, shotbase
 
 LOADED, FIFTY_LATER = date(2023, 3, 13), date(2023, 3, 20)
 REPEATS = 3
@@ -41,13 +41,4 @@ def main(folder: Path) -> None:
         costs, asked = zip(*(night(copy, source, FIFTY_LATER) for copy in copies), strict=True)
     compare(
         f"A night with {asked[0]} new matches", middle([*costs]), "an empty flow", middle(empty)
-    )
-    sizes = []
-    for days in range(REPEATS, REPEATS + 21):
-        with replay("--as-of", today := LOADED + timedelta(days)) as source:
-            night(home, source, today)
-        sizes.append((home / "shotbase.duckdb").stat().st_size / 1e6)
-    first, last = sizes[0], sizes[-1]
-    row(
-        "The file after 20 more nights", f"{last:.1f} MB", "before", f"{first:.1f} MB", last / first
     )

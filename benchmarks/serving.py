@@ -1,90 +1,52 @@
-"""The web app, beside that of the first release on a home of its own."""
+"""The web app's pages, beside the query that a league table takes."""
 
-import os
 import random
 import subprocess
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from statistics import median
-from typing import Any
 
 import requests
 
-from benchmarks.harness import SHOTBASE, measure, replay, row, seconds
+from benchmarks.harness import SHOTBASE, row, seconds
 from warehouse import connect
 
-RELEASE, RELEASE_COMMIT = "0.1.0", "5301bc8"
-SAMPLES, CLIENTS = 60, 20
+SAMPLES = 60
 PAGES = {
-    "Search": "/search?q={5}",
-    "League": "/leagues/{0}/{1}",
-    "Match": "/matches/{2}",
-    "Team": "/teams/{3}?season={1}",
-    "Player": "/players/{4}",
+    "A league's page": "/leagues/{league}/{season}",
+    "A match's page": "/matches/{match_id}",
+    "A player's page": "/players/{player_id}",
 }
 
 
-def first_release(folder: Path) -> tuple[Path, dict[str, Any]]:
-    """Its home, and how to start its code."""
-    (code := folder / "code").mkdir(parents=True)
-    root = Path(__file__).parents[1]
-    packed = subprocess.check_output(["git", "archive", RELEASE_COMMIT], cwd=root)
-    subprocess.run(["tar", "-x"], input=packed, cwd=code, check=True)
-    how = {"cwd": code, "env": os.environ | {"PYTHONPATH": str(code)}}
-    with replay() as source:
-        measure(*SHOTBASE, "run", *source.scraping, "--home", folder / "home", **how)
-    return folder / "home", how
-
-
 @contextmanager
-def served(home: Path, **how: Any) -> Iterator[str]:
+def served(home: Path) -> Iterator[str]:
     words = [*SHOTBASE, "web", "--port", "0", "--home", str(home)]
-    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True, **how) as server:
+    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout
-            get(url := server.stdout.readline().split()[3], "/")
+            url = server.stdout.readline().split()[3]
+            get(url)
             yield url
         finally:
             server.terminate()
 
 
-def get(url: str, path: str) -> None:
-    requests.get(url + path, timeout=60).raise_for_status()
+def get(url: str) -> None:
+    requests.get(url, timeout=60).raise_for_status()
 
 
-def crowd(url: str, paths: list[str]) -> float:
-    """Requests a second."""
-    with ThreadPoolExecutor(CLIENTS) as pool:
-        return len(paths) / seconds(lambda: list(pool.map(partial(get, url), paths)))
-
-
-def main(home: Path, folder: Path) -> None:
-    with connect(home) as db:
-        # By shot, so that busy teams and players come up most.
-        query = (
-            "select league, season, match_id, team_id, player_id, player from shots order by all"
-        )
-        picked = random.Random(0).sample(db.execute(query).fetchall(), SAMPLES)
-    old_home, how = first_release(folder)
-    servers = partial(served, home), partial(served, old_home, **how)
-    with servers[0]() as new, servers[1]() as old:
+def main(home: Path) -> None:
+    with connect(home) as db, served(home) as url:
+        # By shot, so that busy players come up most.
+        shots = db.sql("select league, season, match_id, player_id from shots order by all").df()
+        picked = shots.iloc[random.Random(0).sample(range(len(shots)), SAMPLES)].to_dict("records")
+        table = "from league_table('EPL', 2015)"
+        query_ms = 1000 * median(seconds(lambda: db.sql(table).fetchall()) for _ in range(SAMPLES))
         for name, page in PAGES.items():
-            paths = sorted({page.format(*shot) for shot in picked})
-            turns = [[seconds(partial(get, url, path)) for url in (new, old)] for path in paths]
-            ours, theirs = (1000 * median(times) for times in zip(*turns, strict=True))
-            row(
-                f"{name} page, first visit",
-                f"{ours:.0f} ms",
-                RELEASE,
-                f"{theirs:.0f} ms",
-                ours / theirs,
-            )
-    paths = list(dict.fromkeys(page.format(*shot) for shot in picked for page in PAGES.values()))
-    with servers[0]() as new, servers[1]() as old:
-        for work in ("each page once", "the same pages again"):
-            ours, theirs = crowd(new, paths), crowd(old, paths)
-            rates = (f"{rate:.0f} a second" for rate in (ours, theirs))
-            row(f"{CLIENTS} clients, {work}", next(rates), RELEASE, next(rates), ours / theirs)
+            paths = sorted({page.format_map(shot) for shot in picked})
+            page_ms = 1000 * median(seconds(partial(get, url + path)) for path in paths)
+            work, baseline = f"{name}, first visit", "a league table's query"
+            row(work, f"{page_ms:.0f} ms", baseline, f"{query_ms:.0f} ms", page_ms / query_ms)

@@ -82,6 +82,8 @@ def prefect_api(
                 "PREFECT_API_URL": f"{server.origin}/api",
                 "PREFECT_API_AUTH_STRING": secret(),
             }
+            # If our server has died, Prefect's usual retries would hold up a new one for minutes.
+            updates["PREFECT_CLIENT_MAX_RETRIES"] = "2"
             reach_our_server_directly(source_urls)
         by_setting = {getattr(prefect.settings, name): value for name, value in updates.items()}
         stack.enter_context(prefect.settings.temporary_settings(by_setting))

@@ -4,7 +4,7 @@ import hashlib
 import logging
 import os
 import time
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from pathlib import Path
 from zoneinfo import available_timezones
 
@@ -78,5 +78,6 @@ def _serve(options: Options, home: HomeFolder, cron: str, timezone: str) -> None
         entrypoint_type=EntrypointType.MODULE_PATH,
     )
     log.info("Running on the schedule %r (%s) until you press Ctrl-C.", cron, timezone)
-    with reporting_ends(name):
+    # Prefect prints a traceback when its server is down, where we give the cause in a sentence.
+    with reporting_ends(name), open(os.devnull, "w") as nowhere, redirect_stdout(nowhere):
         serve(deployment, limit=1, print_starting_message=False)  # type: ignore[arg-type]

@@ -7,7 +7,6 @@ import time
 from contextlib import closing
 from itertools import takewhile
 
-import psutil
 import pytest
 import requests
 
@@ -96,23 +95,17 @@ def fire_a_run(schedule, home):
     requests.post(url, json={}, auth=tuple(password.split(":")), timeout=60).raise_for_status()
 
 
-@pytest.mark.parametrize("loss", ["its server", "its folder"])
-def test_the_schedule_outlives_the_loss_of(home, site, loss):
-    quick = {"PREFECT_RUNNER_POLL_FREQUENCY": "1", "PREFECT_CLIENT_MAX_RETRIES": "0"}
+def test_the_schedule_outlives_its_server_which_ends_if_its_folder_is_deleted(home, site):
+    quick = {"PREFECT_RUNNER_POLL_FREQUENCY": "1"}
     with start("schedule", "--ui-port", 0, *site.options(), home=home, env=quick) as schedule:
         try:
             assert "Running on the schedule" in schedule.stderr.readline()
-            (server,) = psutil.Process(schedule.pid).children()
             time.sleep(3)
-            if loss == "its server":
-                server.kill()
-            else:
-                shutil.rmtree(home.prefect)
+            shutil.rmtree(home.prefect)
             said = list(takewhile(lambda line: "Running on" not in line, schedule.stderr))
             assert schedule.poll() is None, said
-            if loss == "its folder":
-                fire_a_run(schedule, home)
-                assert "completed" in next(line for line in schedule.stderr if line.startswith(("Run ", "Warning: Run ")))  # fmt: skip
+            fire_a_run(schedule, home)
+            assert "completed" in next(line for line in schedule.stderr if "Run '" in line)
         finally:
             schedule.kill()
     assert "Trying again" in said[-1] and "Traceback" not in "".join(said)
