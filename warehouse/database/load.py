@@ -69,9 +69,10 @@ def _load_changed_matches(db: Connection, source: Source) -> int:
         "order by league, season"
     ).fetchall()
     seasons = [match_ids for (match_ids,) in found]
-    for shots, appearances in _read_in_background(source, seasons):
-        db.register("new_shots", shots).register("new_appearances", appearances)
-        db.execute(definitions.step("load_shots"))
+    with schema.transaction(db):
+        for shots, appearances in _read_in_background(source, seasons):
+            db.register("new_shots", shots).register("new_appearances", appearances)
+            db.execute(definitions.step("load_shots"))
     # This comes last, so that a load that stops at a damaged file can be started again.
     db.execute(
         "insert into main.match_versions by name "

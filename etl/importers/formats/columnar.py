@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from etl.importers.errors import RefusedError
-from etl.importers.formats import rds, table
-from etl.importers.formats.table import Table, check_row_count, from_arrow
+from etl.importers.formats import rds
+from etl.importers.formats.table import Table, check_table_size, from_arrow
 from etl.importers.formats.unpacking import check_size
 
 
@@ -22,27 +22,22 @@ def parquet_names(content: bytes) -> list[str]:
 
 def read_parquet(content: bytes) -> Table:
     """Read the columns that are not nested."""
-    about = _open_parquet(content).metadata
-    check_row_count(about.num_rows)
+    file = _open_parquet(content)
+    about = file.metadata
+    check_table_size(about.num_rows, about.num_columns)
     check_size(sum(about.row_group(n).total_byte_size for n in range(about.num_row_groups)))
-    file = _open_parquet(content, read_dictionary=range(about.num_columns))
     names = [column.name for column in file.schema_arrow if not pa.types.is_nested(column.type)]
-    batches, size = [], 0
     try:
-        for batch in file.iter_batches(columns=names):
-            size += sum(map(_expanded_bytes, batch.columns))
-            check_size(size)
-            batches.append(_expanded(batch))
+        compact = _open_parquet(content, read_dictionary=range(about.num_columns)).read(names)
+        check_size(_expanded_bytes(compact))
+        return from_arrow(_expanded(file.read(names)))
     except (pa.ArrowException, OSError) as error:
         raise RefusedError(f"the Parquet file is damaged ({error})") from None
-    if not batches:
-        return from_arrow(_expanded(file.read(names)))
-    return from_arrow(pa.Table.from_batches(batches))
 
 
 def read_rds(content: bytes) -> Table:
-    frame = rds.read_frame(content, table.MAX_ROWS)
-    check_size(sum(_expanded_bytes(column.chunk(0)) for column in frame.columns))
+    frame = rds.read_frame(content)
+    check_size(_expanded_bytes(frame))
     return from_arrow(_expanded(frame))
 
 
@@ -53,13 +48,19 @@ def _open_parquet(content: bytes, **options: Any) -> pq.ParquetFile:
         raise RefusedError(f"the Parquet file is cut off or damaged ({error})") from None
 
 
-def _expanded_bytes(column: pa.Array) -> int:
-    if not pa.types.is_dictionary(column.type) or not len(column.dictionary):
-        return int(column.nbytes)
-    return int(pc.sum(pc.binary_length(column.dictionary).take(column.indices)).as_py() or 0)
+def _expanded_bytes(table: pa.Table) -> int:
+    """Return how much memory the table would take with its dictionary columns expanded."""
+    size = 0
+    for column in table.columns:
+        for chunk in column.chunks:
+            if pa.types.is_dictionary(chunk.type) and len(chunk.dictionary):
+                lengths = pc.binary_length(chunk.dictionary).take(chunk.indices)
+                size += pc.sum(lengths).as_py() or 0
+            else:
+                size += chunk.nbytes
+    return size
 
 
-def _expanded(rows: Any) -> Any:
-    """Return an Arrow table or batch with each dictionary column as plain values."""
-    types = [(f.name, getattr(f.type, "value_type", f.type)) for f in rows.schema]
-    return rows.cast(pa.schema(types))
+def _expanded(table: pa.Table) -> pa.Table:
+    types = [(field.name, getattr(field.type, "value_type", field.type)) for field in table.schema]
+    return table.cast(pa.schema(types))

@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from etl.importers.errors import RefusedError
 from etl.importers.formats.recognition import START_BYTES
-from etl.importers.formats.table import MISSING, TEXT, HeaderScore, Table, check_row_count
+from etl.importers.formats.table import MISSING, TEXT, HeaderScore, Table, check_table_size
 from etl.importers.formats.unpacking import decode
 
 MAX_TITLE_LINES = 30
@@ -81,10 +81,10 @@ def from_rows(names: list[str], rows: Iterator[NumberedRow], unit: str) -> Table
         row_numbers.append(number)
         cells += row[:width]
         if len(cells) >= _CELLS_AT_ONCE:
-            check_row_count(len(row_numbers))
+            check_table_size(len(row_numbers), width)
             chunks.append(pa.array(cells, TEXT))
             cells = []
-    check_row_count(len(row_numbers))
+    check_table_size(len(row_numbers), width)
     all_cells = pa.concat_arrays([*chunks, pa.array(cells, TEXT)])
     row_starts = np.arange(len(row_numbers)) * width
     columns = [all_cells.take(row_starts + column) for column in range(width)]

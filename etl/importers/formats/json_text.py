@@ -12,7 +12,7 @@ from etl.importers.formats.table import (
     Table,
     as_records,
     as_text,
-    check_row_count,
+    check_table_size,
 )
 
 
@@ -69,10 +69,10 @@ def records_in(content: dict[str, Any], score: HeaderScore) -> list[Any] | None:
 
 
 def from_records(records: list[Any]) -> Table:
-    check_row_count(len(records))
     for number, record in enumerate(records, 1):
         if not isinstance(record, dict):
             raise RefusedError(f"item {number} is not an object")
     names = list(dict.fromkeys(name for record in records for name in record))
+    check_table_size(len(records), len(names))
     columns = [pa.array([as_text(record.get(name)) for record in records], TEXT) for name in names]
     return Table(names, columns, range(1, len(records) + 1), "item")

@@ -14,6 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from etl.importers.errors import RefusedError, UnrelatedError
+from etl.importers.formats.table import check_table_size
 
 _SYMBOL, _PAIRS, _CHARS, _LOGICAL, _INTEGER, _REAL, _STRINGS, _LIST = 1, 2, 9, 10, 13, 14, 16, 19
 _POINTER, _COMPACT, _NULL, _REFERENCE = 22, 238, 254, 255
@@ -34,10 +35,10 @@ class _Object:
         return list(found.value.to_pylist()) if found else []
 
 
-def read_frame(content: bytes, max_rows: int) -> pa.Table:
+def read_frame(content: bytes) -> pa.Table:
     """Read a decompressed file. Columns that are themselves lists are left out."""
     try:
-        frame = _Reader(content, max_rows).read_file()
+        frame = _Reader(content).read_file()
         if "data.frame" not in frame.texts("class"):
             raise UnrelatedError("an R object that is not a data frame")
         columns = zip(frame.texts("names"), frame.value, strict=True)
@@ -66,8 +67,9 @@ def _as_column(column: _Object) -> pa.Array:
 class _Reader:
     """Reads R's objects one after another, from the start of the file."""
 
-    def __init__(self, content: bytes, max_rows: int) -> None:
-        self._content, self._max_rows = content, max_rows
+    def __init__(self, content: bytes) -> None:
+        self._content = content
+        self._cells = 0
         self._bytes = np.frombuffer(content, np.uint8)
         self._at = 2
         self._references: list[_Object] = []
@@ -89,8 +91,13 @@ class _Reader:
         return self._content[self._at - size : self._at].decode(errors="replace")
 
     def _checked_length(self, length: int, is_column: bool = True) -> int:
-        if length < 0 or (is_column and length > self._max_rows):
-            raise RefusedError(f"it is damaged, or over the limit of {self._max_rows:,} rows")
+        """Refuse a vector that takes the table past its limits, before any room is made for it."""
+        if length < 0:
+            raise ValueError("a vector has a negative length")
+        if is_column:
+            check_table_size(length, 1)
+        self._cells += length
+        check_table_size(1, self._cells)
         return length
 
     def _item(self, depth: int) -> _Object:

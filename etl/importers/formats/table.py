@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from etl.importers.errors import RefusedError
 
 MAX_ROWS = 2_000_000
+MAX_CELLS = 50_000_000
 MISSING = frozenset(
     ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "<NA>", "null", "NULL", "None", r"\N"]
 )
@@ -39,7 +40,7 @@ class Table:
     names: list[str]
     columns: list[pa.Array]
     """Arrow, because millions of Python strings are slow and take ten times the memory."""
-    row_numbers: Sequence[int]
+    row_numbers: Sequence[int] | np.ndarray
     """Where each row is in the file, for messages."""
     unit: str = "line"
     """What `row_numbers` counts."""
@@ -75,7 +76,7 @@ class Table:
     def filter(self, keep: pa.Array) -> "Table":
         if pc.all(keep).as_py():
             return self
-        row_numbers = np.asarray(self.row_numbers)[keep.to_numpy(zero_copy_only=False)].tolist()
+        row_numbers = np.asarray(self.row_numbers)[keep.to_numpy(zero_copy_only=False)]
         columns = [column.filter(keep) for column in self.columns]
         return replace(self, columns=columns, row_numbers=row_numbers, ends_abruptly=False)
 
@@ -87,8 +88,9 @@ class Table:
 
 
 def from_arrow(table: pa.Table) -> Table:
-    columns = [column.combine_chunks() for column in table.columns]
-    return Table(table.column_names, columns, range(1, len(table) + 1), "row")
+    # Combining copies a column, even one that is in a single piece already.
+    columns = [c.chunk(0) if c.num_chunks == 1 else c.combine_chunks() for c in table.columns]
+    return Table(table.column_names, columns, np.arange(1, len(table) + 1), "row")
 
 
 def as_records(columns: dict[str, list[Any]]) -> list[dict[str, Any]]:
@@ -96,6 +98,8 @@ def as_records(columns: dict[str, list[Any]]) -> list[dict[str, Any]]:
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
-def check_row_count(rows: int) -> None:
+def check_table_size(rows: int, columns: int) -> None:
     if rows > MAX_ROWS:
         raise RefusedError(f"it is over the limit of {MAX_ROWS:,} rows")
+    if rows * columns > MAX_CELLS:
+        raise RefusedError(f"it is over the limit of {MAX_CELLS:,} cells")

@@ -26,7 +26,9 @@ def read_match_rows(table: Table) -> tuple[pa.Table, dict[int | None, str]]:
     """Return one row for each usable match, in the order of ids, and the fault of each other."""
     columns = find_columns(table, MATCH_ROW_SCHEMA.names, _OPTIONAL, {"match_id": "understat_id"})
     reader = FieldReader(table, columns)
-    typed = pa.table({field: _read_field(reader, field) for field in MATCH_ROW_SCHEMA.names})
+    decimal = cells.decimal_mark(table.distinct(columns["home_xg"]))
+    fields = MATCH_ROW_SCHEMA.names
+    typed = pa.table({field: _read_field(reader, field, decimal) for field in fields})
     rows: dict[int, dict[str, Any]] = {}
     faults: dict[int | None, str] = {}
     for number, row in enumerate(typed.to_pylist()):
@@ -46,11 +48,10 @@ def read_match_rows(table: Table) -> tuple[pa.Table, dict[int | None, str]]:
     return pa.Table.from_pylist(usable, MATCH_ROW_SCHEMA), faults
 
 
-def _read_field(reader: FieldReader, field: str) -> pa.Array:
+def _read_field(reader: FieldReader, field: str, decimal: str) -> pa.Array:
     table = reader.table
     if field not in reader.columns:
         return pa.nulls(table.row_count)
-    decimal = cells.decimal_mark(table.distinct(reader.columns["home_xg"])[:100])
     whole_number = partial(cells.whole_number, decimal=decimal)
     if field == "league":
         return reader.texts(field, real_league, pa.string())

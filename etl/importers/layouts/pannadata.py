@@ -127,7 +127,7 @@ def _read_league(
         usable = UsableShots(SHOT_SCHEMA.empty_table(), [], {}, set())
     tables = MatchTables(usable.shots, match_rows=rows)
     fixtures = tables.fixtures()
-    tallies, shot_faults = _check_shots(tables, usable, held_shot_ids)
+    tallies, shot_faults = _check_shots(rows, fixtures, usable, held_shot_ids)
     tables = replace(tables, shots=tables.only(tallies).shots)
     notes = [_part_left_out("shots", fixtures[i], cause) for i, cause in shot_faults.items()]
     if line_up_table:
@@ -146,14 +146,13 @@ def _part_left_out(part: str, fixture: Fixture, cause: str) -> str:
 
 
 def _check_shots(
-    tables: MatchTables, usable: UsableShots, held_shot_ids: ShotIds
+    rows: pa.Table, fixtures: dict[int, Fixture], usable: UsableShots, held_shot_ids: ShotIds
 ) -> tuple[dict[int, Tally], dict[int, str]]:
     """Return the tally of each match whose shots fit its row, and the fault of each other one."""
     found = {match.match_id: match for match in usable.matches}
-    rows = tables.match_rows
     counts = zip(rows["home_shots"].to_pylist(), rows["away_shots"].to_pylist(), strict=True)
     tallies, faults = {}, {}
-    for (match_id, fixture), count in zip(tables.fixtures().items(), counts, strict=True):
+    for (match_id, fixture), count in zip(fixtures.items(), counts, strict=True):
         if match_id in usable.odd_matches:
             faults[match_id] = usable.odd_matches[match_id]
         elif match_id in found:

@@ -26,9 +26,7 @@ def as_lists(frame):
 @pytest.mark.parametrize("name", FLAT)
 def test_it_reads_what_rdata_reads(name):
     path = FOLDER / f"{name}.rds"
-    assert rds.read_frame(unpacking.read_whole(path), 100).to_pydict() == as_lists(
-        rdata.read_rds(path)
-    )
+    assert rds.read_frame(unpacking.read_whole(path)).to_pydict() == as_lists(rdata.read_rds(path))
 
 
 def test_texts_that_look_like_the_format_itself(tmp_path):
@@ -37,7 +35,7 @@ def test_texts_that_look_like_the_format_itself(tmp_path):
     texts = ["".join(dice.choices("\t\x04 é@", k=dice.choice(sizes))) for _ in range(500)] + [None]
     frame = pd.DataFrame({"a": pd.array(texts, "string[python]"), "n": range(len(texts))})
     rdata.write_rds(tmp_path / "t.rds", frame, compression=None)
-    assert rds.read_frame((tmp_path / "t.rds").read_bytes(), 10_000).to_pydict() == as_lists(frame)
+    assert rds.read_frame((tmp_path / "t.rds").read_bytes()).to_pydict() == as_lists(frame)
 
 
 @pytest.mark.parametrize("name", [*FLAT, "short_forms_3"])
@@ -56,7 +54,7 @@ def test_other_objects_are_not_read(name, words):
 def test_a_file_cut_anywhere_is_refused():
     for size in range(6, len(PLAIN)):
         with pytest.raises(RefusedError, match="cut off"):
-            rds.read_frame(PLAIN[:size], 100)
+            rds.read_frame(PLAIN[:size])
 
 
 def test_a_changed_byte_never_gives_a_traceback(tmp_path):
