@@ -1,7 +1,8 @@
-"""An archive that files are imported into and read back from, with no warehouse."""
+"""An archive that is fetched or imported into, and read back, with no warehouse."""
 
 from collections import Counter
 
+import duckdb
 import pandas as pd
 
 from etl.archive.match_choice import choose_all
@@ -10,12 +11,22 @@ from etl.archive.store import Archive
 from etl.archive.warehouse_rows import WarehouseRows
 from etl.importers.intake.importing import ImportOptions, import_files
 from etl.importers.intake.withdrawal import withdraw_import
+from etl.sources.journal import Journal
+from flows.runs.fetching import fetch
+from tests.helpers import options_for
+from warehouse.home import HomeFolder
 
 
 class ArchiveOnly:
     def __init__(self, folder):
-        self.folder = folder / "archive"
+        self.home = HomeFolder(folder)
+        self.folder = self.home.archive
         self.own_names = {}
+
+    def fetch(self, site, source="understat", **options):
+        """Fetch from the site as a run does, and return the summary."""
+        options = options_for(self.home, site, **options)
+        return fetch(source, self.home, Archive(self.folder), options, options.today)
 
     def attempt(self, *paths, **options):
         """Import these paths, and return the summary."""
@@ -37,7 +48,8 @@ class ArchiveOnly:
 
     def merged(self):
         archive = Archive(self.folder)
-        return merge_results(archive, choose_all(archive), self.own_names)
+        given_up = Journal.load(self.home.journal).given_up()
+        return merge_results(archive, choose_all(archive, given_up), self.own_names)
 
     def _rows(self):
         return WarehouseRows(Archive(self.folder), self.merged(), [])
@@ -55,6 +67,14 @@ class ArchiveOnly:
 
     def shots(self):
         return self.shots_and_appearances()[0]
+
+    def rows(self, query):
+        """Run a query on the rows that `matches`, `shots` and `appearances` would be given."""
+        shots, appearances = self.shots_and_appearances()
+        with duckdb.connect() as db:
+            db.register("matches", self._rows().matches())
+            db.register("shots", shots).register("appearances", appearances)
+            return db.execute(query).fetchall()
 
     def statuses(self):
         """Count the matches by league, season and status."""

@@ -5,6 +5,7 @@ import pytest
 
 import warehouse
 from etl.simulation.league import SimulatedLeague
+from tests.archives import ArchiveOnly
 from tests.helpers import cli, contents, load, rows, run_pipeline, shots_of, value
 from warehouse.home import HomeFolder
 from warehouse.lookup import find_team
@@ -52,14 +53,20 @@ def test_a_refused_file_loads_nothing_and_stops_no_other(home, save):
     assert rows(home, "select fixtures, shots from coverage") == [(12, 0)]
 
 
-@pytest.mark.parametrize("handed", ["parquet", "csv", "archive", "home"])
-def test_a_warehouse_can_be_handed_to_a_colleague(modelled, home, tmp_path, handed):
-    source = {"archive": modelled.archive, "home": modelled.path}.get(handed, tmp_path / "export")
-    if not source.exists():
-        cli("export", source, "--format", handed, home=modelled)
-    cli("import", source, home=home)
+def test_an_export_gives_a_colleague_the_same_warehouse_and_model(modelled, home, tmp_path):
+    cli("export", tmp_path / "export", "--format", "csv", home=modelled)
+    cli("import", tmp_path / "export", home=home)
     same = (*DATA, "appearances", "players", "shot_xg", "expected_scorelines")
     assert contents(home, *same) == contents(modelled, *same)
+
+
+@pytest.mark.parametrize("handed", ["parquet", "archive", "home"])
+def test_the_other_ways_to_hand_data_to_a_colleague(first_ingest, archive, tmp_path, handed):
+    source = {"archive": first_ingest.archive, "home": first_ingest.path}.get(handed)
+    if handed == "parquet":
+        cli("export", source := tmp_path / "export", home=first_ingest)
+    archive.take(source)
+    assert archive.data() == ArchiveOnly(first_ingest.path).data()
 
 
 def test_a_name_like_a_formula_stays_text_in_csv_and_comes_back_whole(home, tmp_path, save):

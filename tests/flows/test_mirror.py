@@ -5,6 +5,7 @@ import shlex
 
 import pytest
 
+from tests.archives import ArchiveOnly
 from tests.copies import as_pannadata_files, pannadata_tables, rds_file, without_match
 from tests.flows.test_openfootball import publish
 from tests.helpers import HOLDING_PAGE, cli, contents, load, rows, run_pipeline, value
@@ -118,24 +119,21 @@ def test_hours_of_fetching_name_the_mirror(take, monkeypatch):
     assert "--source mirror" in take("--rate", 500, source="understat").stderr
 
 
-@pytest.mark.parametrize("given", ["folder", "each file", "one file", "archive", "export"])
-def test_the_same_files_load_through_import(take, home, tmp_path, given):
+def test_the_same_files_load_through_import(take, home, tmp_path):
     take()
     (folder := tmp_path / "files").mkdir()
     for name, content in PANNADATA.items():
         (folder / name).write_bytes(content)
-    paths = {
-        "folder": [folder],
-        "each file": list(folder.iterdir()),
-        "one file": [folder / "understat_roster.parquet"],
-        "archive": [home.archive],
-        "export": [tmp_path / "export"],
-    }[given]
-    if given == "export":
-        cli("export", *paths, "--format", "csv", home=home)
-    printed = load(other := HomeFolder(tmp_path / "other"), *paths).stdout
-    assert "24 added" in printed and "0 refused" in printed
-    assert contents(other, *DATA) == contents(home, *DATA)
+    one_file = folder / "understat_roster.parquet"
+    for number, paths in enumerate([[folder], list(folder.iterdir()), [one_file], [home.archive]]):
+        other = ArchiveOnly(tmp_path / str(number))
+        assert other.take(*paths).matches == {"added": 24}
+        assert other.data() == ArchiveOnly(home.path).data()
+    cli("export", tmp_path / "export", "--format", "csv", home=home)
+    assert (
+        "24 added" in load(colleague := HomeFolder(tmp_path / "other"), tmp_path / "export").stdout
+    )
+    assert contents(colleague, *DATA) == contents(home, *DATA)
 
 
 def test_an_import_of_only_some_of_the_three_files_says_so(home, tmp_path):

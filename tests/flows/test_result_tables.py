@@ -72,9 +72,9 @@ def test_another_score_needs_replace_and_can_be_undone(home, save):
         ("2025-09-05,Northby,Southby,2,1", "Pass --league"),
     ],
 )  # fmt: skip
-def test_a_wrong_table_is_refused_whole(home, save, lines, cause):
-    assert cause in load(home, save("results.csv", HEAD + lines + "\n"), status=1).stderr
-    assert not list(home.archive.glob("imported/*/*"))
+def test_a_wrong_table_is_refused_whole(archive, save, lines, cause):
+    assert cause in archive.refusal(save("results.csv", HEAD + lines + "\n"))
+    assert not list(archive.folder.glob("imported/*/*"))
 
 
 def test_a_club_too_many_is_refused_until_the_user_names_it(home, save):

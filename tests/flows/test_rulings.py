@@ -8,8 +8,7 @@ HEADER = "league,season,kind,team,points_deducted,match_id,home_goals,away_goals
 
 
 @pytest.fixture
-def leader(home, site):
-    run_pipeline("ingest", home, site)
+def leader(home, ingested):
     return rows(home, "select team, points from league_tables where position = 1")[0]
 
 

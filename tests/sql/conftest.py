@@ -1,3 +1,5 @@
+import shutil
+
 import duckdb
 import pytest
 
@@ -35,9 +37,8 @@ DEFAULTS = {
 class Given:
     """A real database, given a few rows. Shots get ids in the order in which they are added."""
 
-    def __init__(self):
-        self.db = duckdb.connect()
-        schema.create_all(self.db)
+    def __init__(self, db):
+        self.db = db
         self._shots = 0
 
     def add(self, table, **row):
@@ -61,6 +62,16 @@ class Given:
         return [tuple(round(v, 4) if isinstance(v, float) else v for v in row) for row in found]
 
 
+@pytest.fixture(scope="session")
+def empty_warehouse(tmp_path_factory):
+    file = tmp_path_factory.mktemp("empty") / "empty.duckdb"
+    with duckdb.connect(file) as db:
+        schema.create_all(db)
+    return file
+
+
 @pytest.fixture
-def given():
-    return Given()
+def given(empty_warehouse, tmp_path):
+    with duckdb.connect(shutil.copy(empty_warehouse, tmp_path)) as db:
+        db.execute("pragma disable_checkpoint_on_shutdown")
+        yield Given(db)

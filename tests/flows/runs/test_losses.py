@@ -16,7 +16,9 @@ from flows.runs import receipt
 from tests.helpers import ROOT, cli, contents, rows, run_pipeline, value
 from warehouse.errors import WarehouseError
 from warehouse.home import HomeFolder
-from warehouse.xg import probe
+from warehouse.progress import silent
+from warehouse.xg import probe, selection
+from warehouse.xg.store import ModelStore
 
 DATA = ("shots", "matches", "appearances")
 RESULTS = ("shot_xg", "expected_scorelines", "forecasts", "forecast_probabilities")
@@ -104,23 +106,23 @@ def test_a_model_notices_that_its_features_have_changed(modelled_copy, monkeypat
     assert "Fitted" not in cli("rebuild", home=modelled_copy).stderr
 
 
-@pytest.mark.parametrize(
-    "fault", ["current.json", "an old card", "card.json", "blend.json", "strays"]
-)
-def test_a_damaged_or_stray_file_does_not_block_publishing(modelled_copy, fault):
+def test_stray_files_and_damaged_notes_do_not_block_publishing(modelled_copy):
     home, before = modelled_copy, contents(modelled_copy, *RESULTS)
-    folder = home.models / value(home, MODEL)
-    if fault == "an old card":
-        (shutil.copytree(folder, home.models / "2019-00000000") / "card.json").write_text("{")
-    elif fault == "strays":
-        frozen = next(home.forecasts.glob("*.parquet"))
-        shutil.copy(frozen, frozen.with_stem(frozen.stem + " (copy)"))
-        shutil.copytree(folder, f"{folder} (copy)")
-    else:
-        next(home.models.rglob(fault)).write_text("[]")
-    cli("rebuild", home=home)
+    folder, frozen = home.models / value(home, MODEL), next(home.forecasts.glob("*.parquet"))
+    (shutil.copytree(folder, home.models / "2019-00000000") / "card.json").write_text("{")
+    shutil.copy(frozen, frozen.with_stem(frozen.stem + " (copy)"))
+    shutil.copytree(folder, f"{folder} (copy)")
+    (home.models / "current.json").write_text("[]")
+    assert "Fitted" not in cli("rebuild", home=home).stderr
     assert contents(home, *RESULTS) == before
     assert value(home, "select count(*) from models") == 1
+
+
+@pytest.mark.parametrize("file", ["card.json", "blend.json"])
+def test_a_model_with_a_damaged_file_is_fitted_again(modelled_copy, monkeypatch, file):
+    monkeypatch.setattr(selection, "fit_model", lambda *_: "a new fit")
+    next(modelled_copy.models.rglob(file)).write_text("[]")
+    assert selection.keep_model(None, ModelStore(modelled_copy), silent) == "a new fit"
 
 
 def test_a_damaged_frozen_forecast_is_named_and_the_advice_works(modelled_copy):
