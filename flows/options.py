@@ -79,8 +79,12 @@ class Options(BaseModel):
         return addressed or list(SOURCES)
 
     @property
-    def needs_every_source(self) -> bool:
-        """Whether a source that fails makes the run fail. Otherwise the others may stand in."""
+    def are_sources_chosen(self) -> bool:
+        """Whether the user has said which sources to use.
+
+        A run then fails if one of them fails, and gaps in the data are only warnings. By default it
+        is the other way round, since the sources stand in for each other.
+        """
         return self.source is not None or len(self.sources) == 1
 
     @property

@@ -18,7 +18,7 @@ from flows.runs.failures import RunError
 from flows.runs.fetching import Fetched
 from flows.runs.loading import Loaded, load_archive
 from flows.runs.receipt import Inputs, read_receipt, write_receipt
-from flows.runs.run import NO_REPORTER, Reporter, Run, home_locked
+from flows.runs.run import NO_REPORTER, Reporter, Run, recorded_run
 from flows.runs.stages import ModelRequest, modelled_on, stages_needed
 from warehouse.database.draft import open_draft
 from warehouse.database.live_file import hold_live_file
@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 
 def nightly(options: Options, reporter: Reporter = NO_REPORTER) -> None:
     """Fetch, load and model. There is one publish, so readers never see shots that wait for xG."""
-    with home_locked(_new_or_existing(options), options, "run", reporter) as run:
+    with recorded_run(_new_or_existing(options), options, "run", reporter) as run:
         archive = Archive(run.home.archive)
         fetched = _fetch(run, archive)
         _update_warehouse(run, archive, _model_request(run), fetched)
@@ -56,14 +56,14 @@ def _update_warehouse(
 ) -> None:
     """Make a draft from the home's files, check it, and publish it.
 
-    With no `request`, the model in use scores any new shots, and no forecast is frozen.
+    With no `request`, no forecast is frozen, and a model is fitted only to replace a damaged one.
     """
     home, inputs = run.home, Inputs.of(run.home)
     with hold_live_file(home.database, run.options.lock_wait) as live:
         receipt = None if is_rebuild else read_receipt(home, live)
         stages = stages_needed(receipt, inputs, request)
         with open_draft(live, recreate_tables=stages.recreate_tables) as draft:
-            db, faults_before = draft.db, run.fault_count
+            db, complaints_before = draft.db, run.complaint_count
             loaded, model, forecasts = Loaded(), modelling.NOT_CHOSEN, modelling.NOT_FORECAST
             if stages.load:
                 loaded = run.step(
@@ -78,25 +78,25 @@ def _update_warehouse(
             if stages.forecast:
                 forecasts = run.step("forecast", modelling.forecast, db, home, request)
             run.problems += loaded.problems + model.problems + forecasts.problems
-            had_faults = run.fault_count > faults_before
+            had_complaints = run.complaint_count > complaints_before
             run.problems += run.step("check", check, db, run.options, run.today, fetched)
             publishing.write_runs_table(db, home, run.record_if_published())
         publishing.save_files(home, run.record.run_id, loaded, model, forecasts)
-        keeps_old_file = draft.is_salvaged or loaded.lacks_published_data
-        checksum = run.step("publish", publishing.publish, live, keeps_old_file)
-        write_receipt(home, checksum, inputs, modelled_on(receipt, stages, request), had_faults)
+        backs_up_old_file = draft.is_salvaged or loaded.lacks_published_data
+        checksum = run.step("publish", publishing.publish, live, backs_up_old_file)
+        write_receipt(home, checksum, inputs, modelled_on(receipt, stages, request), had_complaints)
     publishing.announce(home, stages, loaded)
 
 
 def ingest(options: Options, reporter: Reporter = NO_REPORTER) -> None:
-    with home_locked(_new_or_existing(options), options, "ingest", reporter) as run:
+    with recorded_run(_new_or_existing(options), options, "ingest", reporter) as run:
         archive = Archive(run.home.archive)
         fetched = _fetch(run, archive)
         _update_warehouse(run, archive, fetched=fetched)
 
 
 def model(options: Options, reporter: Reporter = NO_REPORTER) -> None:
-    with home_locked(HomeFolder(options.home), options, "model", reporter) as run:
+    with recorded_run(HomeFolder(options.home), options, "model", reporter) as run:
         _update_warehouse(run, Archive(run.home.archive), _model_request(run, needs_model=True))
 
 
@@ -110,7 +110,7 @@ def import_files(
     home = HomeFolder(options.home)
     home.create()
     # The counts are printed after the run, so that a closed pipe cannot stop the publish.
-    with ExitStack() as at_the_end, home_locked(home, options, "import", reporter) as run:
+    with ExitStack() as at_the_end, recorded_run(home, options, "import", reporter) as run:
         archive = Archive(home.archive)
         summary = run.step(
             "read the files", importing.read_files, home, archive, paths, import_options
@@ -122,7 +122,7 @@ def import_files(
 
 def withdraw(options: Options, import_id: str) -> Path:
     """Withdraw an import, and return the folder that its files were moved to."""
-    with home_locked(HomeFolder(options.home).existing(), options, "withdraw") as run:
+    with recorded_run(HomeFolder(options.home).existing(), options, "withdraw") as run:
         withdraw_import(Archive(run.home.archive), import_id)
         _update_warehouse(run, Archive(run.home.archive))
     return withdrawn_folder(run.home.archive, import_id)
@@ -130,14 +130,14 @@ def withdraw(options: Options, import_id: str) -> Path:
 
 def rebuild(options: Options, reporter: Reporter = NO_REPORTER) -> None:
     """Make all our tables anew, even if some archive files have been lost."""
-    with home_locked(HomeFolder(options.home).existing(), options, "rebuild", reporter) as run:
+    with recorded_run(HomeFolder(options.home).existing(), options, "rebuild", reporter) as run:
         _update_warehouse(run, Archive(run.home.archive), is_rebuild=True)
 
 
 def upgrade(options: Options) -> None:
     """Publish this version's tables. Unlike a rebuild, it stops if archive files are missing."""
     log.info("Bringing the warehouse up to date with this version of Shotbase.")
-    with home_locked(HomeFolder(options.home), options, "rebuild") as run:
+    with recorded_run(HomeFolder(options.home), options, "rebuild") as run:
         _update_warehouse(run, Archive(run.home.archive))
 
 
@@ -147,7 +147,7 @@ def evaluate(options: Options, split: str, reporter: Reporter = NO_REPORTER) -> 
     # This slow part only reads the warehouse, so it takes no lock that could hold up a night.
     reporter.step("fit the ladder and write the report", lambda: evaluating.evaluate(home, split))
     try:
-        with home_locked(home, options, "evaluate", reporter) as run:
+        with recorded_run(home, options, "evaluate", reporter) as run:
             _update_warehouse(run, Archive(home.archive))
     except RunError as error:
         advice = f"The report is {home.report}. The next run has its tables."

@@ -79,7 +79,7 @@ class HomeFolder:
         return "simulated_today" in self._facts
 
     @property
-    def has_results(self) -> bool:
+    def has_been_modelled(self) -> bool:
         """The model flow has run here, so every publish keeps xG and forecasts up to date."""
         return any(self.models.glob("*")) or any(self.forecasts.rglob("*.parquet"))
 

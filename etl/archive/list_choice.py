@@ -104,9 +104,10 @@ def retracted_results(
     is_played = {fixture.match_id: fixture.is_played for fixture in archive.read_list(fetched)}
     retracted = set()
     for fixture, arrival in results:
-        # A match that the list does not have may be one of its rows that could not be read.
-        if is_played.get(fixture.match_id, not fetched.is_whole):
+        if is_played.get(fixture.match_id):
             continue
+        if fixture.match_id not in is_played and not fetched.is_whole:
+            continue  # it may be one of the list's rows that could not be read
         due_on = fixture.match_date
         if arrival > fetch_time(fetched):
             due_on += _LONGEST_DELAY  # the list is the older, and may not have had the result yet
@@ -126,4 +127,5 @@ def _rank(archive: Archive, version: ListVersion) -> tuple[object, ...]:
             newest = max(versions, key=lambda match: match.tally.newest_id)
             agreeing += judge_against_fixture(newest, fixture, archive.shot_ids).is_reliable
     with_pressing = sum(fixture.home_ppda is not None for fixture in fixtures)
-    return agreeing, len(fixtures), with_pressing, datetime.max - archive.arrival(version)
+    earliness = datetime.max - archive.arrival(version)
+    return agreeing, len(fixtures), with_pressing, earliness

@@ -1,4 +1,7 @@
-"""Which version of each match the warehouse holds, by the rules in docs/importing.md."""
+"""Which version of each match the warehouse holds.
+
+An import with --replace overrules what came before it. Among the rest, `_rank` decides.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -75,9 +78,14 @@ def choose(
     if len(candidates) == 1:
         return candidates[0]
     best = _best(archive, _not_overruled(archive, candidates, listed), listed)
-    # Importing a match again is how a user corrects the league of clubs that we do not know.
+    league = _league_last_imported(archive, candidates)
+    return replace(best, fixture=best.fixture._replace(league=league))
+
+
+def _league_last_imported(archive: Archive, candidates: list[JudgedMatch]) -> str:
+    """Importing a match again is how a user corrects the league of clubs that we do not know."""
     last = max(candidates, key=lambda match: archive.last_import_time(match.required_version))
-    return replace(best, fixture=best.fixture._replace(league=last.fixture.league))
+    return last.fixture.league
 
 
 def judge_version(
@@ -99,9 +107,9 @@ def _match_row_for(archive: Archive, version: MatchVersion) -> Fixture | None:
 
     A revision replaces every shot id, and the match row of the old shots says nothing about it.
     """
-    if version.has_match_row:
+    if version.has_listed_xg:
         return version.implied
-    others = [other for other in archive.matches.get(version.match_id, ()) if other.has_match_row]
+    others = [other for other in archive.matches.get(version.match_id, ()) if other.has_listed_xg]
     for other in sorted(others, key=archive.arrival, reverse=True):
         if other.is_only_a_match_row or other.tally.ids & version.tally.ids:
             return other.implied
@@ -162,6 +170,6 @@ def _rank(archive: Archive, match: JudgedMatch) -> tuple[object, ...]:
         version.tally.newest_id,
         version.stamp.origin == "mirror",
         version.tally.digits,
-        datetime.max - archive.arrival(version),
+        datetime.max - archive.arrival(version),  # the earlier wins
         version.files,  # only between files of one import, which have been found to agree
     )

@@ -6,6 +6,7 @@ A match is its league, season, home club and away club. The rules are in docs/re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 
 from etl.archive.precedence import as_judged_match, reschedule, settle_result
 from etl.archive.result_choice import chosen_results
@@ -86,7 +87,9 @@ class _SeasonMerger:
         held = [self._merged.matches[match_id].fixture for match_id in self._match_id_of.values()]
         team_ids = self._clubs.identify(rows, held)
         rows = self._without_surplus_clubs(version, rows, team_ids, held)
-        is_freshest = self._note_freshness(rows)
+        up_to = known_up_to([(row.kick_off, row.score is not None) for row in rows])
+        is_freshest = self._is_freshest(up_to)
+        self._any_source_up_to = max(self._any_source_up_to, up_to)
         # Within a season, a club keeps the name that the matches already held give it.
         names = self._clubs.names | {i: name for fixture in held for i, name in fixture.sides}
         used = self._merged.rows_by_file[version.file] = {}
@@ -108,12 +111,9 @@ class _SeasonMerger:
                 self._merged.awarded[fixture.match_id] = fixture
         self._note_clubs({name: team_ids[name] for row in rows for name in row.clubs}, names)
 
-    def _note_freshness(self, rows: list[Result]) -> bool:
-        """Return whether this file knows of later results than Understat, and as late as any."""
-        up_to = known_up_to([(row.kick_off, row.score is not None) for row in rows])
-        is_freshest = up_to >= self._any_source_up_to
-        self._any_source_up_to = max(self._any_source_up_to, up_to)
-        return is_freshest and up_to.date() > self._understat_up_to.date()
+    def _is_freshest(self, up_to: datetime) -> bool:
+        """Whether a file's results go past Understat's, and no earlier file's go further."""
+        return up_to.date() > self._understat_up_to.date() and up_to >= self._any_source_up_to
 
     def _as_fixture(
         self, row: Result, home_id: int, away_id: int, names: dict[int, str]

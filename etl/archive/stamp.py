@@ -32,7 +32,7 @@ class Stamp:
 
     @property
     def origin(self) -> Literal["source", "mirror", "import"]:
-        """Where the data came from. `source` is Understat's site, or openfootball's."""
+        """Where the data came from. `source` means fetched live, from Understat or openfootball."""
         if self.fetched_at:
             return "source"
         return "mirror" if self.from_mirror else "import"

@@ -121,7 +121,7 @@ def _sign_of_a_part(version: MatchVersion, shot_ids: ShotIds) -> str | None:
     The site, the mirror and any file with a match row give whole matches.
     """
     tally = version.tally
-    if version.stamp.origin != "import" or version.has_match_row:
+    if version.stamp.origin != "import" or version.has_listed_xg:
         return None
     if tally.has_one_shooter:
         return "every shot is by one player"

@@ -175,7 +175,10 @@ class Archive:
     # The order in which versions came
 
     def import_of(self, file: str) -> ImportRecord | None:
-        """Return the last import that brought this file with --replace, or else the first."""
+        """Return the import that decides this file's place in the order, if any brought it.
+
+        Importing a file again moves it to the end only with --replace.
+        """
         records = self._imports_of.get(file)
         if not records:
             return None
@@ -298,8 +301,12 @@ class Archive:
             self._catalogued = dict(self.files)
 
     def close(self) -> None:
-        """Free the memory of the index. The archive cannot be used afterwards."""
-        vars(self).clear()
+        """Free the memory of the index. The archive looks empty afterwards."""
+        for index in (self.files, self.lists, self.matches, self.results, self._catalogued):
+            index.clear()
+        for cache in (self._fixtures_in, self._results_in, self._matches_in):
+            cache.clear()
+        self._shot_ids = None
 
     def _wait_for_the_disk(self) -> None:
         sync([path for path in self._unsynced if path.exists()])

@@ -38,8 +38,8 @@ class MatchVersion:
         return self.files[-1]
 
     @property
-    def has_match_row(self) -> bool:
-        """Whether the version came with the match's listed xG, and is not only a set of shots."""
+    def has_listed_xg(self) -> bool:
+        """Whether the version came with a match row: the score and xG that Understat lists."""
         return self.implied is not None and None not in self.implied.xg
 
     @property

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
+from etl.archive.file_names import Kind
 from etl.archive.match_tables import MatchTables
 from etl.errors import BadPayloadError
 from etl.importers.contents import Contents, FoundMatch
@@ -55,6 +56,7 @@ class Pannadata:
     downloader: Downloader
     name: ClassVar = "pannadata"
     has_line_ups: ClassVar = True
+    file_kind: ClassVar = Kind.MATCH_TABLE
 
     def url_for(self, league: str) -> str:
         """Return the address that stands for this league's data in the journal."""
@@ -87,6 +89,7 @@ class WorldfootballR:
     downloader: Downloader
     name: ClassVar = "worldfootballR"
     has_line_ups: ClassVar = False
+    file_kind: ClassVar = Kind.SHOT_TABLE
 
     def url_for(self, league: str) -> str:
         """Return the address of this league's file."""

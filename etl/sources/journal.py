@@ -1,4 +1,7 @@
-"""What earlier requests showed, where they left no archive file. Losing it only costs requests."""
+"""What earlier requests showed, where they left no archive file.
+
+If it is lost, those requests are made again, and meanwhile no match counts as given up.
+"""
 
 from dataclasses import dataclass, field
 from datetime import date
@@ -9,7 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 from etl.files import write_atomically
 from etl.understat.fixtures import Fixture
 
-LATER_DAYS = 3
+MAX_RETRY_DAYS = 3
 """On how many later days a faulty match is asked for again."""
 
 
@@ -39,7 +42,7 @@ class Journal:
 
     def given_up(self) -> set[str]:
         """Return the `listing_key` of each match that is no longer asked for."""
-        return {key for key, days in self.refused.items() if len(days) > LATER_DAYS}
+        return {key for key, days in self.refused.items() if len(days) > MAX_RETRY_DAYS}
 
     def refusals(self, fixture: Fixture) -> set[date]:
         """Return the days on which this match came back empty or as another match."""

@@ -4,7 +4,7 @@ import logging
 from contextlib import closing
 from dataclasses import dataclass, field
 
-from etl.archive.file_names import MIRROR, Kind, kind_of
+from etl.archive.file_names import MIRROR, kind_of
 from etl.archive.match_choice import chosen_by_season
 from etl.archive.stamp import Stamp
 from etl.archive.status import JudgedMatch, Status
@@ -88,7 +88,9 @@ class _Mirror:
         """Return the seasons to which this copy could add something."""
         if not self.recheck:
             taken = self._taken_from(copy)
-            scope = [key for key in scope if key not in taken and not self._lacks(copy, key)]
+            scope = [
+                key for key in scope if key not in taken and not self._is_known_to_lack(copy, key)
+            ]
         held = chosen_by_season(self.archive) if scope else {}
         return [
             key
@@ -98,14 +100,13 @@ class _Mirror:
 
     def _taken_from(self, copy: Copy) -> set[LeagueSeason]:
         """Return the seasons of which the archive has this copy's file."""
-        kind = Kind.MATCH_TABLE if copy.has_line_ups else Kind.SHOT_TABLE
         return {
             entry.stamp.key
             for file, entry in self.archive.files.items()
-            if entry.stamp.from_mirror and kind_of(file) is kind
+            if entry.stamp.from_mirror and kind_of(file) is copy.file_kind
         }
 
-    def _lacks(self, copy: Copy, key: LeagueSeason) -> bool:
+    def _is_known_to_lack(self, copy: Copy, key: LeagueSeason) -> bool:
         """Whether an earlier download has shown that the copy does not have this season."""
         league, season = key
         offered = self.journal.mirror_seasons.get(copy.url_for(league))
@@ -124,7 +125,8 @@ class _Mirror:
             return
         except (RefusedError, UnrelatedError) as error:
             cause = f"what {copy.downloader.base_url} sent was refused: {error}"
-            self.failures.append(Failure(copy, wanted, cause, is_transient=False))
+            not_stored = [key for key in wanted if key not in stored]
+            self.failures.append(Failure(copy, not_stored, cause, is_transient=False))
             return
         # A season of which nothing could be used counts as absent, or each run would ask again.
         offered = download.offered - (set(wanted) - set(stored))
@@ -157,7 +159,7 @@ class _Mirror:
         if it leaves a season with no shots at all.
         """
         copies = (self.pannadata, self.worldfootballr)
-        absent = [key for key in scope if any(self._lacks(copy, key) for copy in copies)]
+        absent = [key for key in scope if any(self._is_known_to_lack(copy, key) for copy in copies)]
         held = chosen_by_season(self.archive) if absent or self.failures else {}
 
         def has_no_shots(key: LeagueSeason) -> bool:
@@ -175,7 +177,7 @@ class _Mirror:
             message = f"{copy.name}'s copy gave no {loss} for {seasons_in_words(failed)}: {causes}."
             is_down = any(failure.is_transient for failure in failures)
             if is_down or any(has_no_shots(key) for key in failed if key not in absent):
-                self.summary.problems.append(message)
+                self.summary.item_failures.append(message)
             else:
                 log.warning("%s", message)
 
@@ -192,7 +194,7 @@ def _has_all_there_is(match: JudgedMatch) -> bool:
         return True
     # These are faulty, but they are known to be all that Understat has.
     version = match.version
-    return version is not None and (version.stamp.origin == "source" or version.has_match_row)
+    return version is not None and (version.stamp.origin == "source" or version.has_listed_xg)
 
 
 def lacks_line_ups(season: list[JudgedMatch]) -> bool:

@@ -87,9 +87,9 @@ class Openfootball:
                         "fetched before that is kept."
                     ) from None
             else:
-                self.summary.problems += failures
+                self.summary.item_failures += failures
                 failures.clear()
-        self.summary.problems += failures
+        self.summary.item_failures += failures
 
     def _read(self, key: LeagueSeason) -> None:
         held = latest_download(self.archive, key)

@@ -14,9 +14,12 @@ class OutageWatch:
     """Holds failures back until it is clear whether the items or the site are to blame."""
 
     def __init__(
-        self, client: SiteClient, archive: Path, blame_the_item: Callable[[str, RequestError], None]
+        self,
+        client: SiteClient,
+        archive: Path,
+        on_item_failure: Callable[[str, RequestError], None],
     ) -> None:
-        self._client, self._archive, self._blame_the_item = client, archive, blame_the_item
+        self._client, self._archive, self._on_item_failure = client, archive, on_item_failure
         self._failures: list[tuple[str, RequestError]] = []
 
     def attempt(
@@ -33,7 +36,7 @@ class OutageWatch:
             if is_suspect or self._client.is_out_of_patience:
                 self.diagnose(site_works)
         else:
-            self.site_is_up()
+            self.blame_the_items()
 
     def diagnose(self, site_works: Callable[[], bool]) -> None:
         """If there are failures, raise an OutageError unless `site_works`.
@@ -48,11 +51,12 @@ class OutageWatch:
             is_up = False
         if not is_up:
             raise self.outage(*self._failures[-1])
-        self.site_is_up()
+        self.blame_the_items()
 
-    def site_is_up(self) -> None:
+    def blame_the_items(self) -> None:
+        """Pass on the failures that were held back, now that the site is known to be up."""
         for description, error in self._failures:
-            self._blame_the_item(description, error)
+            self._on_item_failure(description, error)
         self._failures.clear()
         self._client.mark_healthy()
 

@@ -9,7 +9,7 @@ from etl.archive.status import Status
 from etl.archive.store import Archive
 from etl.archive.versions import ListVersion, ResultsVersion
 from etl.errors import FailureKind, RequestError
-from etl.sources.journal import LATER_DAYS, Journal
+from etl.sources.journal import MAX_RETRY_DAYS, Journal
 from etl.understat.fixtures import Fixture
 from etl.understat.scope import LeagueSeason, label
 
@@ -20,7 +20,7 @@ SETTLED_LIST_EVERY = timedelta(days=7)
 
 
 def is_due_again(last_match: date, last_read: date, today: date) -> bool:
-    """Whether to read a season's list: daily until it has been read settled, and then weekly."""
+    """Whether to read a season's list: in every run until it has settled, and then weekly."""
     was_read_settled = last_match + SETTLED_AFTER <= last_read
     was_read_lately = last_read <= today < last_read + SETTLED_LIST_EVERY
     return not (was_read_settled and was_read_lately)
@@ -64,14 +64,14 @@ class FetchPlan:
         fetched = [version.stamp for version in versions if version.stamp.fetched_at]
         # The days on which it was fetched while the list gave it the same score and xG as now.
         days_fetched = {s.fetched_on for s in fetched if s.listed_result == fixture.listed_result}
-        if match.version and match.status is Status.COMPLETE:
-            if not fetched:
-                return self.fill_lineups and not match.version.tally.has_line_up
-            if days_fetched:
-                return False
-        if self.today in days_fetched:
+        is_complete = match.status is Status.COMPLETE
+        if is_complete and not fetched:  # it came from an import or the mirror
+            return self.fill_lineups and not match.required_version.tally.has_line_up
+        if is_complete and days_fetched:  # it has not been revised since
             return False
-        if self.recheck and not days_fetched:
+        if self.today in days_fetched:  # it is faulty, and has had today's try
+            return False
+        if self.recheck and not days_fetched:  # even if it was given up
             return True
         earlier_days_tried = (days_fetched | self.journal.refusals(fixture)) - {self.today}
-        return len(earlier_days_tried) <= LATER_DAYS
+        return len(earlier_days_tried) <= MAX_RETRY_DAYS

@@ -13,11 +13,12 @@ class FetchSummary:
     """When the source last gave a good reply. The mirror's files are old, and do not count."""
     outage: str | None = None
     """Why the source as a whole could not be used, if it could not."""
-    problems: list[str] = field(default_factory=list)
+    item_failures: list[str] = field(default_factory=list)
     """The lists, matches or files that failed, while the rest were fetched."""
     oddities: set[str] = field(default_factory=set)
     """What was loaded, but is not as the source has always sent it."""
 
     @property
     def failures(self) -> list[str]:
-        return [self.outage, *self.problems] if self.outage else self.problems
+        """The outage, if there was one, and then the items' failures."""
+        return [self.outage, *self.item_failures] if self.outage else self.item_failures

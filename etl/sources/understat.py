@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Sequence
 from contextlib import closing
-from datetime import date
 from functools import partial
 
 from etl.archive import envelope
@@ -20,7 +19,7 @@ from etl.sources.site_client import SiteClient
 from etl.sources.summary import FetchSummary
 from etl.understat import payloads
 from etl.understat.fixtures import Fixture, FixtureList, read_list, refuse_other_match
-from etl.understat.scope import LeagueSeason, label
+from etl.understat.scope import LeagueSeason, has_surely_begun, label
 
 log = logging.getLogger(__name__)
 
@@ -60,14 +59,14 @@ class _Scraper:
         self._client, self._plan, self._archive = client, plan, plan.archive
         # By season, so that one league's trouble does not look like the whole site's.
         self._scope = sorted(scope, key=lambda key: key[1])
-        self._watch = OutageWatch(client, self._archive.folder, self._blame_the_item)
+        self._watch = OutageWatch(client, self._archive.folder, self._record_item_failure)
         self._asked: set[int] = set()
         self._failed: dict[str, Fixture] = {}
         """The matches that gave nothing usable, by their description."""
 
-    def _blame_the_item(self, description: str, error: RequestError) -> None:
+    def _record_item_failure(self, description: str, error: RequestError) -> None:
         """Note a failure, once the site as a whole is known to be up."""
-        self.summary.problems.append(f"{description}: got {error}")
+        self.summary.item_failures.append(f"{description}: got {error}")
         if description in self._failed and error.kind is FailureKind.WRONG_DATA:
             self._plan.journal.note_refusal(self._failed[description], self._plan.today)
 
@@ -118,7 +117,7 @@ class _Scraper:
         today, held = self._plan.today, latest_fetched(self._archive.lists[key])
         if not listed.fixtures:
             # A new season's list can still be empty on its opening day.
-            if self._archive.lists[key] or today >= date(key[1], 10, 1):
+            if self._archive.lists[key] or has_surely_begun(key[1], today):
                 raise RequestError(FailureKind.WRONG_DATA, "an empty list", body)
             log.info("%s is not published yet.", label(*key))
             return
@@ -148,7 +147,7 @@ class _Scraper:
                 step()
         if self._asked and not self.summary.matches:
             self._watch.diagnose(self._matches_work)
-        self._watch.site_is_up()
+        self._watch.blame_the_items()
 
     def _attempt_match(self, fixture: Fixture, coming: Sequence[Fixture] = ()) -> None:
         self._asked.add(fixture.match_id)

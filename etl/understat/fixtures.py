@@ -231,8 +231,8 @@ def _team_id_in_line_up(match: Match, side: Side) -> int | None:
     return ids.most_common(1)[0][0] if ids else None
 
 
-def refuse_other_match(listed: Fixture, implied: Fixture) -> None:
-    """Refuse shots that are not this fixture's. The source has sent others under the right id."""
+def is_other_match(listed: Fixture, implied: Fixture) -> bool:
+    """Whether two fixtures with one id are different matches."""
     has_other_club_id = any(
         ours is not None and theirs is not None and ours != theirs
         for ours, theirs in zip(listed.team_ids, implied.team_ids, strict=True)
@@ -243,7 +243,12 @@ def refuse_other_match(listed: Fixture, implied: Fixture) -> None:
         implied.away_team != listed.away_team,
         abs(implied.source_time - listed.source_time) > timedelta(days=2),
     ]
-    if has_other_club_id or implied.season != listed.season or differences.count(True) >= 2:
+    return has_other_club_id or implied.season != listed.season or differences.count(True) >= 2
+
+
+def refuse_other_match(listed: Fixture, implied: Fixture) -> None:
+    """Refuse shots that are not this fixture's. The source has sent others under the right id."""
+    if is_other_match(listed, implied):
         raise BadPayloadError(
             f"it holds {implied.home_team} v {implied.away_team} of {implied.match_date}, "
             f"not {listed.home_team} v {listed.away_team} of {listed.match_date}"

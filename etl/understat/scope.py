@@ -58,6 +58,11 @@ def season_in_progress(today: date) -> int:
     return today.year if today.month >= 7 else today.year - 1
 
 
+def has_surely_begun(season: int, today: date) -> bool:
+    """Whether it is late enough that a source which lacks this season is at fault."""
+    return today >= date(season, 10, 1)
+
+
 def season_name(season: int) -> str:
     return f"{season}/{(season + 1) % 100:02d}"
 

@@ -36,7 +36,8 @@ class ShotIds:
     def refuse_clash(self, match_id: int, runs: IdRuns) -> None:
         """Refuse these ids for this match if any of them is another match's."""
         for first, last in runs:
-            for owner, shot_id in self._other_owners(match_id, first, last).items():
+            if owners := self._other_owners(match_id, first, last):
+                owner, shot_id = next(iter(owners.items()))
                 raise BadPayloadError(f"shot {shot_id} already belongs to match {owner}")
 
     def has_gaps(self, match_id: int, runs: IdRuns) -> bool:

@@ -1,4 +1,7 @@
-"""The commands that only read the warehouse. None of them loads Prefect."""
+"""The commands that read the warehouse. None of them loads Prefect.
+
+If an older version published it, `main` upgrades it first.
+"""
 
 import logging
 import sys

@@ -67,7 +67,7 @@ def import_files(
         bool, p.option("replace", "Where the files differ from what is held, take their word.")
     ] = False,
     no_model: Annotated[
-        bool, p.option("no-model", "Fit no model. One that is there still scores the shots.")
+        bool, p.option("no-model", "Fit no new model. One that is there still scores the shots.")
     ] = False,
 ) -> None:
     """Load files that you already have, then do what `model` does.

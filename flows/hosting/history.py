@@ -47,20 +47,33 @@ def prepare(*, is_brief: bool) -> None:
     installed = version("prefect")
     may_skip_migrations = is_brief and installed.startswith(_TESTED_WITHOUT_MIGRATIONS)
     with FileLock("create.lock"):
-        is_usable = _MARKER.exists() and DATABASE.exists() and _trim()
-        marker = _MARKER.read_text() if is_usable else ""
+        marker = _marker_of_a_sound_database()
+        is_unmigrated = marker is not None and marker.endswith(_UNMIGRATED)
         if marker == installed or (marker == installed + _UNMIGRATED and may_skip_migrations):
             return
-        if not is_usable or marker.endswith(_UNMIGRATED):
+        if marker is None or is_unmigrated:
             _set_aside()
-        if not is_usable and may_skip_migrations:
+        if marker is None and may_skip_migrations:
             _create_from_definitions()
             _MARKER.write_text(installed + _UNMIGRATED)
             return
         _migrate()
-        if marker.endswith(_UNMIGRATED):
+        if is_unmigrated:
             _copy_history()
         _MARKER.write_text(installed)
+
+
+def _marker_of_a_sound_database() -> str | None:
+    """Trim the database and return its marker. Return None if it is absent or damaged."""
+    if not _MARKER.exists() or not DATABASE.exists():
+        return None
+    try:
+        _trim()
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorname in ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR"):
+            return None
+        raise
+    return _MARKER.read_text()
 
 
 def _set_aside() -> None:
@@ -100,19 +113,13 @@ def _copy_history() -> None:
             db.execute(f"insert into {table} ({columns}) select {columns} from old.{table}")
 
 
-def _trim() -> bool:
-    """Delete old runs, which Prefect does only in a lasting server. Return False if damaged."""
+def _trim() -> None:
+    """Delete old runs, which Prefect does only in a lasting server."""
     oldest = datetime.now(UTC) - KEPT_FOR
     for failure in Path("failures").glob("[0-9a-f]" * 32):
         if failure.is_file() and failure.stat().st_mtime < oldest.timestamp():
             failure.unlink()
-    try:
-        with closing(sqlite3.connect(DATABASE, timeout=30)) as db, db:
-            db.execute("pragma foreign_keys = on")
-            for table, column in _DATE_COLUMNS.items():
-                db.execute(f"delete from {table} where {column} < '{oldest:%Y-%m-%d}'")
-    except sqlite3.DatabaseError as error:
-        if error.sqlite_errorname in ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR"):
-            return False
-        raise
-    return True
+    with closing(sqlite3.connect(DATABASE, timeout=30)) as db, db:
+        db.execute("pragma foreign_keys = on")
+        for table, column in _DATE_COLUMNS.items():
+            db.execute(f"delete from {table} where {column} < '{oldest:%Y-%m-%d}'")

@@ -18,7 +18,7 @@ def launch(name: str, options: Options) -> None:
 
     def import_the_code() -> None:
         import_module(f"flows.{name}")
-        if name != "ingest" and (options.refit or not home.has_results):
+        if name != "ingest" and (options.refit or not home.has_been_modelled):
             import_module("warehouse.model.production")
 
     with prefect_api(home, options.source_urls, while_starting=import_the_code):

@@ -6,7 +6,13 @@ from typing import Any
 
 from etl.sources.plan import SETTLED_AFTER
 from etl.sources.summary import FetchSummary
-from etl.understat.scope import LeagueSeason, label, season_in_progress, seasons_in_words
+from etl.understat.scope import (
+    LeagueSeason,
+    has_surely_begun,
+    label,
+    season_in_progress,
+    seasons_in_words,
+)
 from flows.options import Options
 from flows.runs.fetching import Fetched
 from warehouse.connection import Connection, records
@@ -40,24 +46,27 @@ def _check_scope(db: Connection, options: Options, today: date, fetched: Fetched
     if list(fetched) != ["mirror"]:  # the mirror never has recent results
         problems += _seasons_behind(seasons, today)
     if unknown := _unknown_matches(seasons, today):
-        if options.needs_every_source:
+        if options.are_sources_chosen:
             log.warning("%s", unknown)
         else:
             problems.append(unknown)
     if list(fetched) != ["openfootball"] and (no_shots := _matches_without_shots(seasons)):
-        if options.needs_every_source or has_all_the_shots_to_be_had(fetched):
+        if options.are_sources_chosen or _no_more_shots_can_be_had(fetched):
             log.warning("%s", no_shots)
         else:
             problems.append(no_shots)
     return problems
 
 
-def has_all_the_shots_to_be_had(fetched: Fetched) -> bool:
-    """Whether no source of shots failed. The mirror stands in for Understat while that is down."""
+def _no_more_shots_can_be_had(fetched: Fetched) -> bool:
+    """Whether asking again would bring no more shots.
+
+    An outage of Understat does not count against that if the mirror was used, and worked.
+    """
     mirror, understat = fetched.get("mirror"), fetched.get("understat", FetchSummary())
     if mirror is None:
         return not understat.failures
-    return not mirror.failures and not understat.problems
+    return not mirror.failures and not understat.item_failures
 
 
 def _unknown_matches(seasons: SeasonRows, today: date) -> str | None:
@@ -105,7 +114,7 @@ def _seasons_behind(seasons: SeasonRows, today: date) -> list[str]:
 
 def _why_behind(row: dict[str, Any] | None, season: int, today: date) -> str | None:
     """Say why a season's results are too far behind to be trusted, if they are."""
-    is_under_way = season == season_in_progress(today) and today >= date(season, 10, 1)
+    is_under_way = season == season_in_progress(today) and has_surely_begun(season, today)
     if not row:
         return "none has it" if is_under_way else None
     known = f"results are known up to {row['results_to']}" if row["results_to"] else "no result yet"

@@ -77,7 +77,7 @@ def _openfootball(
     archive: Archive, journal: Journal, options: Options, today: date
 ) -> FetchSummary:
     scope = options.league_seasons(today)
-    if not options.needs_every_source:
+    if not options.are_sources_chosen:
         scope = _seasons_lacking_results(archive, scope)
     url = options.openfootball_url or OPENFOOTBALL_URL
     summary = fetch_openfootball(archive, journal, scope, url, today, options.recheck)
@@ -108,7 +108,7 @@ def judge_failures(fetched: Fetched, options: Options, has_data: bool) -> list[s
             raise OutageError(f"{console.listed(failures)}\n{_advise_the_mirror(options)}")
     elif not has_data:
         raise RunError(console.listed(["Nothing was fetched.", *failures]))
-    if options.needs_every_source:
+    if options.are_sources_chosen:
         return failures
     for failure in failures:
         log.warning("%s", failure)

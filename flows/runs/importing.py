@@ -61,7 +61,9 @@ def print_counts(summary: ImportSummary, home_option: Path | None) -> None:
     print(f"Matches: {added:,} added, {replaced:,} replaced, {unchanged:,} unchanged")
     print(f"Fixture lists: {summary.new_lists:,} added, {summary.held_lists:,} unchanged")
     print(f"Files: {len(summary.refused):,} refused, {len(summary.skipped):,} skipped")
-    if summary.import_id is not None:
+    if summary.is_repeat:
+        print(f"These files came with import {summary.import_id}, so there is nothing to undo.")
+    elif summary.import_id is not None:
         where = f" --home {shlex.quote(str(home_option))}" if home_option else ""
         print(f"To undo it: shotbase imports --remove {summary.import_id}{where}")
     sys.stdout.flush()

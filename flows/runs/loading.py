@@ -51,11 +51,12 @@ def load_archive(
 
     earlier_runs = [record.run_id for record in records.read_all(home) if record.was_published]
     changes.load_earlier(db, home.runs, earlier_runs)
-    before = published.get("matches")
-    if before is None and not earlier_runs and not is_rebuild:
-        before = changes.played_matches(db).slice(0, 0)  # in a new home, every match is added
-    if before is None:  # the published file is lost, so there is nothing to compare with
+    if "matches" in published:
+        before = published["matches"]
+    elif earlier_runs or is_rebuild:  # the published file is lost, so nothing can be compared
         return Loaded(matches, None, bool(lost), problems)
+    else:  # the home is new, so every match is added
+        before = changes.played_matches(db).schema.empty_table()
     changed = changes.find_changes(db, before, run_id)
     schema.insert(db, "main.match_changes", changed)
     changes.warn_of_moved_matches(changed)
@@ -95,7 +96,10 @@ def _lost_files(db: Connection, archive: Archive, published: losses.PublishedVer
 
 
 def _judge_losses(archive: Archive, lost: list[str], is_rebuild: bool) -> list[str]:
-    """Stop any run but a rebuild. To that, a damaged file is a problem, and a missing one not."""
+    """Stop the run, unless it is a rebuild.
+
+    A damaged file makes a rebuild incomplete, and a missing one only gives a warning.
+    """
     names = console.listed(lost, 10)
     if not is_rebuild:
         raise RunError(

@@ -39,22 +39,18 @@ def model_store(home: HomeFolder) -> ModelStore:
 def choose_model(db: Connection, store: ModelStore, request: ModelRequest | None) -> ChosenModel:
     """Choose or fit the model. With too few shots for a fit, fall back on the one in use."""
     _allow_memory_for_every_shot(db)
-    problems = []
-    if request:
-        try:
-            if request.refit:
-                return ChosenModel(selection.fit_model(db, store, console.track))
-            return ChosenModel(selection.choose_model(db, store, console.track, request.use))
-        except TooFewShotsError as error:
-            if request.needs_model:
-                problems.append(str(error))
-            else:
-                log.warning("No xG model was fitted. %s", error)
     try:
-        return ChosenModel(selection.keep_model(db, store, console.track), problems)
+        if request is None:
+            return ChosenModel(selection.model_in_use_or_refit(db, store, console.track))
+        if request.refit:
+            return ChosenModel(selection.fit_model(db, store, console.track))
+        return ChosenModel(selection.choose_model(db, store, console.track, request.use))
     except TooFewShotsError as error:
+        fallback = selection.model_in_use_if_usable(store)
+        if request and request.needs_model:
+            return ChosenModel(fallback, [str(error)])
         log.warning("No xG model was fitted. %s", error)
-        return ChosenModel(Selection(None), problems)
+        return ChosenModel(fallback)
 
 
 def score(db: Connection, store: ModelStore, model: ChosenModel) -> dict[str, int]:

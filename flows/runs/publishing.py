@@ -50,9 +50,9 @@ def save_files(
             pq.write_table(table, file, write_page_checksum=True)
 
 
-def publish(live: LiveFile, keeps_old_file: bool = False) -> str:
+def publish(live: LiveFile, backs_up_old_file: bool = False) -> str:
     """Replace the published file with the draft, and return the new file's checksum."""
-    if keeps_old_file:
+    if backs_up_old_file:
         live.copy_aside()
     new_checksum = checksum(live.draft_path)
     live.replace_with_draft()
@@ -60,7 +60,7 @@ def publish(live: LiveFile, keeps_old_file: bool = False) -> str:
 
 
 def announce(home: HomeFolder, stages: Stages, loaded: Loaded) -> None:
-    if stages == Stages():
+    if stages.is_empty:
         log.info("Nothing has changed since the last publish.")
     if loaded.changes:
         for sentence in changes.in_words(loaded.changes):
@@ -72,12 +72,15 @@ def publish_only_the_runs_table(home: HomeFolder) -> None:
     """Let those who read only the warehouse see that a run has failed."""
     with hold_live_file(home.database, wait_s=0) as live:
         is_new = not live.path.exists()
+        runs = records.read_all(home)
+        if is_new and any(record.was_published for record in runs):
+            return  # the file has been lost, and an empty one would pass for the real thing
         if not is_new and not _has_our_runs_table(live):
             return
         receipt = read_receipt(home, live)
         with open_draft(live, recreate_tables=is_new) as draft:
             # The file may be an older version's, so the table keeps the columns that it has.
-            rows = _as_table(records.read_all(home)).select(draft.db.table("main.runs").columns)
+            rows = _as_table(runs).select(draft.db.table("main.runs").columns)
             draft.db.execute("delete from main.runs")
             schema.insert(draft.db, "main.runs", rows)
         new_checksum = publish(live)

@@ -27,7 +27,7 @@ class Inputs:
     models: str
     evaluations: str
     frozen_forecasts: str
-    has_results: bool
+    has_been_modelled: bool
     """The home has a model or frozen forecasts, so every publish keeps xG and forecasts current."""
 
     @staticmethod
@@ -40,7 +40,7 @@ class Inputs:
             models=_hash_of_models(home),
             evaluations=_hash_of_files(home.models.glob("*/evaluations/*/tables.json")),
             frozen_forecasts=_hash_of_frozen_forecasts(home),
-            has_results=home.has_results,
+            has_been_modelled=home.has_been_modelled,
         )
 
 
@@ -51,7 +51,7 @@ class Receipt:
     inputs: Inputs
     modelled_on: date | None
     """The day for which the model flow has run on these inputs, if it has."""
-    had_faults: bool
+    had_complaints: bool
     """Loading or modelling gave a warning or a problem."""
 
 
@@ -68,7 +68,7 @@ def read_receipt(home: HomeFolder, live: LiveFile) -> Receipt | None:
 
 
 def write_receipt(
-    home: HomeFolder, checksum: str, inputs: Inputs, modelled_on: date | None, had_faults: bool
+    home: HomeFolder, checksum: str, inputs: Inputs, modelled_on: date | None, had_complaints: bool
 ) -> None:
     """Write the receipt of a run that began with these inputs.
 
@@ -79,9 +79,9 @@ def write_receipt(
         inputs,
         models=_hash_of_models(home),
         frozen_forecasts=_hash_of_frozen_forecasts(home),
-        has_results=home.has_results,
+        has_been_modelled=home.has_been_modelled,
     )
-    save_receipt(home, Receipt(checksum, inputs, modelled_on, had_faults))
+    save_receipt(home, Receipt(checksum, inputs, modelled_on, had_complaints))
 
 
 def save_receipt(home: HomeFolder, receipt: Receipt) -> None:

@@ -51,7 +51,8 @@ class Run:
     """Every warning that has been logged."""
 
     @property
-    def fault_count(self) -> int:
+    def complaint_count(self) -> int:
+        """How many problems and warnings there have been so far."""
         return len(self.problems) + len(self.warnings)
 
     def step(self, name: str, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -76,12 +77,12 @@ class Run:
 
 
 @contextmanager
-def home_locked(
+def recorded_run(
     home: HomeFolder, options: Options, command: str, reporter: Reporter = NO_REPORTER
 ) -> Iterator[Run]:
-    """Lock the home for a run, and record its outcome after the block, which must publish.
+    """Lock the home, upgrade it if it is old, and record how the block ends.
 
-    Raise an IncompleteError at the end if the run has problems.
+    The block must publish. If the run has problems, an IncompleteError is raised afterwards.
     """
     console.show_logs()
     collect_garbage_rarely()

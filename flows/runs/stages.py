@@ -26,15 +26,21 @@ class Stages:
     """Choose or fit the xG model, and score the matches that need it."""
     forecast: bool = False
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.load or self.score or self.forecast)
+
 
 def stages_needed(last: Receipt | None, inputs: Inputs, request: ModelRequest | None) -> Stages:
     """Compare the home's files with those of the last publish. `last` is None if it is unknown."""
-    wants_results = inputs.has_results or request is not None
+    needs_modelling = inputs.has_been_modelled or request is not None
     if last is None or _must_start_again(last.inputs, inputs):
-        return Stages(recreate_tables=True, load=True, score=wants_results, forecast=wants_results)
-    # A fault is met again, so that every run names it until it is put right.
-    load = inputs.data != last.inputs.data or last.had_faults
-    if not wants_results:
+        return Stages(
+            recreate_tables=True, load=True, score=needs_modelling, forecast=needs_modelling
+        )
+    # After a warning or a problem, every stage runs again, so that each night shows it.
+    load = inputs.data != last.inputs.data or last.had_complaints
+    if not needs_modelling:
         return Stages(load=load)
     score = (
         load or inputs.models != last.inputs.models or inputs.evaluations != last.inputs.evaluations
@@ -49,11 +55,15 @@ def stages_needed(last: Receipt | None, inputs: Inputs, request: ModelRequest | 
 
 def _must_start_again(before: Inputs, now: Inputs) -> bool:
     """Whether the code has changed, or the models and forecasts have been deleted."""
-    return now.code != before.code or (before.has_results and not now.has_results)
+    return now.code != before.code or (before.has_been_modelled and not now.has_been_modelled)
 
 
 def modelled_on(last: Receipt | None, stages: Stages, request: ModelRequest | None) -> date | None:
-    """Return the value of `Receipt.modelled_on` once these stages have run."""
+    """Return the day for which the model flow is done, once these stages have run.
+
+    None means that it is not done. A command such as `ingest` may have brought enough shots to
+    make the model stale, and only a request looks into that.
+    """
     if request:
         return request.today
-    return last.modelled_on if last and stages == Stages() else None
+    return last.modelled_on if last and stages.is_empty else None

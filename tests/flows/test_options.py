@@ -6,7 +6,7 @@ HERE = "http://127.0.0.1:9"
 
 
 @pytest.mark.parametrize(
-    ("given", "sources", "needs_every_source"),
+    ("given", "sources", "are_sources_chosen"),
     [
         ({}, ["mirror", "understat", "openfootball"], False),
         ({"base_url": HERE}, ["understat"], True),
@@ -15,9 +15,9 @@ HERE = "http://127.0.0.1:9"
         ({"source": "Understat, mirror", "openfootball_url": HERE}, ["understat", "mirror"], True),
     ],
 )
-def test_the_sources_follow_from_the_options(given, sources, needs_every_source):
+def test_the_sources_follow_from_the_options(given, sources, are_sources_chosen):
     options = Options(**given)
     # A schedule hands its options to each run in this way.
     handed_on = Options.model_validate(options.model_dump(mode="json"))
     for each in (options, handed_on):
-        assert (each.sources, each.needs_every_source) == (sources, needs_every_source)
+        assert (each.sources, each.are_sources_chosen) == (sources, are_sources_chosen)

@@ -168,7 +168,10 @@ class LiveFile:
         """Keep a copy of the file, with its log, under a name that says why and when."""
         reason = "damaged" if self.damage else "before-rebuild"
         copy = self.path.with_name(f"{reason}-{datetime.now(UTC):%Y%m%dT%H%M%S%f}.duckdb")
-        self.copy_to(copy)
+        if self._content:
+            self.copy_to(copy)
+        else:  # it was found to be damaged only as its log was applied
+            shutil.copy(self.path, copy)
         sync(copy)
         with suppress(FileNotFoundError):
             os.replace(wal_of(self.path), wal_of(copy))

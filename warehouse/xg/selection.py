@@ -13,12 +13,19 @@ log = logging.getLogger(__name__)
 UNPIN = "auto"
 
 
-def keep_model(db: Connection, store: ModelStore, track: Tracker) -> Selection:
+def model_in_use_or_refit(db: Connection, store: ModelStore, track: Tracker) -> Selection:
     """Return the model in use, if there is one. A new one is fitted only if that is unusable."""
     selection = store.selection()
     if selection.model_id is None or _is_usable(store, selection):
         return selection
     return fit_model(db, store, track)
+
+
+def model_in_use_if_usable(store: ModelStore) -> Selection:
+    selection = store.selection()
+    if selection.model_id is None or _is_usable(store, selection):
+        return selection
+    return Selection(None)
 
 
 def choose_model(db: Connection, store: ModelStore, track: Tracker, use: str | None) -> Selection:
@@ -30,9 +37,11 @@ def choose_model(db: Connection, store: ModelStore, track: Tracker, use: str | N
         store.verify(use)
         return Selection(use, is_pinned=True)
     selection = store.selection()
+    if use == UNPIN:
+        selection = Selection(selection.model_id)
     if selection.model_id is None or not _is_usable(store, selection):
         return fit_model(db, store, track)
-    if selection.is_pinned and use != UNPIN:
+    if selection.is_pinned:
         return selection
     if reason := training.why_stale(db, store.card(selection.model_id)):
         log.info("Model %s is stale: %s.", selection.model_id, reason)

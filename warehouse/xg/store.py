@@ -144,7 +144,9 @@ class ModelStore:
             fingerprint = probe.fingerprint(models)
         except (LightGBMError, LookupError, TypeError, ValueError) as error:
             raise UnusableModelError(f"{path} cannot be used ({error!r:.200}).") from None
-        if math.dist(fingerprint, card.fingerprints.get(name, fingerprint)) > 1e-5:
+        recorded = card.fingerprints.get(name, fingerprint)
+        is_same = len(fingerprint) == len(recorded) and math.dist(fingerprint, recorded) <= 1e-5
+        if not is_same:
             raise UnusableModelError(
                 f"Model {card.model_id} no longer gives the values that it gave when it was "
                 "fitted: the features, or its files, have changed."

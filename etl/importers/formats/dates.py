@@ -3,9 +3,11 @@
 import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 
 from dateutil import parser
+
+from etl.importers.formats.table import MISSING
 
 _DAY_AND_MONTH = re.compile(
     r"(?<![\d:/.-])(?P<first>\d{1,2})([/.-]) ?(?P<second>\d{1,2})\2 ?\d{2,4}"
@@ -13,6 +15,7 @@ _DAY_AND_MONTH = re.compile(
 _SPREADSHEET_DAY_ZERO = datetime(1899, 12, 30)
 # Midday, so that a date with no time stays on its day when the source's zone is taken off.
 _MIDDAY = 12
+_FEWEST_MIDNIGHTS = 3
 
 
 def date_parser(column: Iterable[str], is_day_first: bool = False) -> Callable[[str], datetime]:
@@ -21,7 +24,8 @@ def date_parser(column: Iterable[str], is_day_first: bool = False) -> Callable[[
     Whether the day or the month comes first is judged on the whole column, and never guessed.
     `is_day_first` is the layout's own rule, which holds unless the column shows otherwise.
     """
-    numeric = [found for found in map(_DAY_AND_MONTH.search, set(column)) if found]
+    texts = set(column) - MISSING
+    numeric = [found for found in map(_DAY_AND_MONTH.search, texts) if found]
     month_first = any(int(found["second"]) > 12 for found in numeric)
     day_first = any(int(found["first"]) > 12 for found in numeric)
     if is_day_first and not month_first:
@@ -37,7 +41,20 @@ def date_parser(column: Iterable[str], is_day_first: bool = False) -> Callable[[
             raise ValueError(f"{text!r} could be day-first or month-first. Write it as YYYY-MM-DD")
         return _parse(text, day_first)
 
+    if _has_only_midnights(texts, parse):
+        return lambda text: parse(text).replace(hour=_MIDDAY)
     return parse
+
+
+def _has_only_midnights(texts: set[str], parse: Callable[[str], datetime]) -> bool:
+    """Whether a column is of dates alone, which a workbook or pandas gives as midnights.
+
+    Some real matches are stamped at midnight, so it takes a few dates to tell.
+    """
+    try:
+        return len(texts) >= _FEWEST_MIDNIGHTS and all(parse(t).time() == time.min for t in texts)
+    except ValueError:
+        return False
 
 
 def _parse(text: str, day_first: bool) -> datetime:

@@ -15,6 +15,7 @@ from etl.importers.formats.table import MISSING, TEXT, HeaderScore, Table, check
 from etl.importers.formats.unpacking import decode
 
 MAX_TITLE_LINES = 30
+_TOTALS_NOTE = "is a row of totals, and is skipped"
 _DELIMITERS = ",;\t|"
 _CELLS_AT_ONCE = 5000
 """As Python strings, cells take ten times the memory that they take in Arrow."""
@@ -59,8 +60,8 @@ def read_delimited(content: bytes, score: HeaderScore) -> Table | None:
         if "end of data" in str(error):
             raise RefusedError(f"line {line}: the file is cut off inside quotes") from None
         raise RefusedError(f"line {line}: the quoting is broken ({error})") from None
-    has_totals = bool(table.notes)
-    ends_well = has_totals or content.endswith((b"\n", b"\r", b'"'))
+    ends_in_totals = any(note.endswith(_TOTALS_NOTE) for note in table.notes)
+    ends_well = ends_in_totals or content.endswith((b"\n", b"\r", b'"'))
     return replace(table, ends_abruptly=not ends_well)
 
 
@@ -73,7 +74,7 @@ def from_rows(names: list[str], rows: Iterator[NumberedRow], unit: str) -> Table
     chunks, cells = [], []
     for number, row, is_last in _filled_rows(names, rows):
         if is_last and _is_totals(row):
-            notes.append(f"{unit} {number} is a row of totals, and is skipped")
+            notes.append(f"{unit} {number} {_TOTALS_NOTE}")
             continue
         if len(row) != width and (len(row) < width or "".join(row[width:]).strip()):
             hint = ". Is the file cut off?" if is_last and len(row) < width else ""

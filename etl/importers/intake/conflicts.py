@@ -7,7 +7,7 @@ from etl.archive.joins import read_version
 from etl.archive.status import JudgedMatch
 from etl.archive.store import Archive
 from etl.archive.versions import MatchVersion
-from etl.understat.fixtures import Fixture
+from etl.understat.fixtures import Fixture, is_other_match
 from etl.understat.payloads import all_shots
 
 _MEASURES = ("X", "Y", "xG")
@@ -23,7 +23,7 @@ def match_conflict(archive: Archive, old: JudgedMatch, new: JudgedMatch) -> str 
     if new_version.file in old_version.files:
         return None
     if old_ids.isdisjoint(new_ids):
-        return None  # they are two revisions, or two parts
+        return _other_match(old.fixture, new_version.implied)  # or else two revisions, or two parts
     if new_version.stamp.fetched_at:
         return None  # its date puts it in order
     if old_ids == new_ids and new.is_reliable and new.status.rank > old.status.rank:
@@ -36,10 +36,17 @@ def match_conflict(archive: Archive, old: JudgedMatch, new: JudgedMatch) -> str 
         if old_shot and field:
             values = f"{_shown(shot[field])}, not {_shown(old_shot[field])}"
             return f"shot {shot_id} ({shot['player']}, {match}) has {field} {values}"
-    if old_version.has_match_row and new_version.has_match_row:
+    if old_version.has_listed_xg and new_version.has_listed_xg:
         assert old_version.implied and new_version.implied
         return _match_row_conflict(old_version.implied, new_version.implied)
     return None
+
+
+def _other_match(old: Fixture, new: Fixture | None) -> str | None:
+    if new is None or not is_other_match(old, new):
+        return None
+    old_match, new_match = (f"{' v '.join(f.clubs)} of {f.match_date}" for f in (old, new))
+    return f"match {new.match_id} is {new_match}, not {old_match}"
 
 
 def _shots_by_id(archive: Archive, version: MatchVersion) -> dict[int, Any]:

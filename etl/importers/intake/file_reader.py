@@ -33,7 +33,7 @@ def read_file(path: Path, season: int | None) -> list[Contents]:
             tables = read_tables(read_whole(path), table_kinds.header_score)
             if not tables:
                 raise UnrelatedError("a workbook with no sheet of Understat's shots or fixtures")
-            return [table_kinds.read_table(table, season) for table in tables]
+            return table_kinds.read_tables_of_one_file(tables, season)
         case Format.PARQUET | Format.DELIMITED:
             return _read_by_header(path, season)
 

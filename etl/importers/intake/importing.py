@@ -16,7 +16,7 @@ from etl.archive.imports import ImportRecord
 from etl.archive.list_choice import all_listed, chosen_list, chosen_list_version
 from etl.archive.match_choice import choose, choose_all, judge_version
 from etl.archive.stamp import Stamp
-from etl.archive.status import JudgedMatch, Status
+from etl.archive.status import Status
 from etl.archive.store import Archive, UnusableFileError
 from etl.archive.versions import MatchVersion, list_version
 from etl.errors import BadPayloadError
@@ -43,6 +43,8 @@ class ImportOptions:
 class ImportSummary:
     import_id: int | str | None = None
     """None if nothing was imported."""
+    is_repeat: bool = False
+    """The files are just those of the earlier import with that id."""
     matches: Counter[str] = field(default_factory=Counter)
     """How many were `added`, `replaced` and `unchanged`."""
     statuses: Counter[Status] = field(default_factory=Counter)
@@ -69,12 +71,16 @@ def import_files(
     with ExitStack() as cleanup:
         inputs = find_inputs(paths, options.season, cleanup)
         unplaced = intake.take_all(inputs, "Reading files", track)
-        while 0 < len(unplaced) < len(inputs):
+        while 0 < len(unplaced) < len(inputs):  # as long as each pass places some more
             inputs = unplaced
             unplaced = intake.take_all(inputs, "Reading again files that others may place", track)
     summary = intake.finish(paths)
     archive.save()
     return summary
+
+
+class _RivalryError(RefusedError):
+    """Two inputs of one import disagree."""
 
 
 class _Intake:
@@ -107,6 +113,9 @@ class _Intake:
                         summary.refused[one.name] = str(error)
                     else:
                         summary.skipped[one.name] = str(error)
+                except _RivalryError as error:
+                    # Its files stay until the end, so that later inputs are compared with it too.
+                    summary.refused[one.name] = str(error)
                 except (RefusedError, BadPayloadError, UnusableFileError) as error:
                     self._discard(one.name)
                     summary.refused[one.name] = str(error)
@@ -144,7 +153,7 @@ class _Intake:
         if held and not stamp.fetched_at and not held.stamp.fetched_at:
             conflict = list_conflict(chosen_list(archive, key), listed.fixtures)
             if conflict:
-                self._settle(conflict, name, [held.file])
+                self._refuse_conflict(conflict, name, [held.file])
         version = list_version(json_file_name(stamp, found.payload, IMPORTED), stamp, listed)
         archive.add(envelope.wrap(stamp, found.payload), [version])
         self._files_from[name].add(version.file)
@@ -156,7 +165,7 @@ class _Intake:
         version, notes = self._results.store(found, self._placer, name_hint)
         self._files_from[name].add(version.file)
         if conflict := self._results.find_conflict(version):
-            self._settle(conflict.description, name, [conflict.other_file])
+            self._refuse_conflict(conflict.description, name, [conflict.other_file])
         return notes
 
     def _store_matches(self, contents: Contents, name: str, name_hint: str | None) -> None:
@@ -166,30 +175,29 @@ class _Intake:
             archive.shot_ids.refuse_clash(match.match_id, match.tally.id_runs)
         stamps = list(map(_stamp_for, contents.matches, leagues))
         for content, versions in archive_files(contents, stamps, IMPORTED):
-            held = [self._held_match(version.match_id) for version in versions]
             archive.add(content, versions)
             self._files_from[name].add(versions[0].file)
-            for old, version in zip(held, versions, strict=True):
-                if old and old.version and (conflict := self._conflict_with(old, version)):
-                    self._settle(conflict, name, old.version.files)
+            for version in versions:
+                self._compare_match(version, name)
             fixtures += [version.implied for version in versions if version.implied]
         self._placer.learn(fixtures)
 
-    def _held_match(self, match_id: int) -> JudgedMatch | None:
-        """Return the version that a new one has to agree with, if there is any."""
-        listed, versions = self._placer.listed.get(match_id), self._archive.matches.get(match_id)
-        if not versions:
-            return None
-        if self._options.replaces and versions[-1].file not in self._files_before:
-            # An earlier file of this import has already overruled what was held.
-            return judge_version(self._archive, versions[-1], listed)
-        return choose(self._archive, versions, listed)
+    def _compare_match(self, version: MatchVersion, name: str) -> None:
+        """Compare a new version with this import's others, and with the one that was held."""
+        archive, listed = self._archive, self._placer.listed.get(version.match_id)
+        others = [
+            other for other in archive.matches[version.match_id] if other.file != version.file
+        ]
+        if not others:
+            return
+        new = judge_version(archive, version, listed)
+        earlier = [other for other in others if other.file in self._files_before]
+        rivals = [judge_version(archive, other, listed) for other in others if other not in earlier]
+        for old in (*rivals, choose(archive, earlier, listed)):
+            if new and old and old.version and (conflict := match_conflict(archive, old, new)):
+                self._refuse_conflict(conflict, name, old.version.files)
 
-    def _conflict_with(self, old: JudgedMatch, version: MatchVersion) -> str | None:
-        new = judge_version(self._archive, version, self._placer.listed.get(version.match_id))
-        return match_conflict(self._archive, old, new) if new else None
-
-    def _settle(self, conflict: str, name: str, other_files: Collection[str]) -> None:
+    def _refuse_conflict(self, conflict: str, name: str, other_files: Collection[str]) -> None:
         """Refuse the input that conflicts with these archive files, unless --replace settles it.
 
         Two inputs of one import that disagree are both refused, since neither came first.
@@ -199,7 +207,7 @@ class _Intake:
         for rival in rivals:
             self._summary.refused[rival] = f"it disagrees with {name}. Import only the right one"
         if rivals:
-            raise RefusedError(f"{conflict} as in {rivals[0]}. Import only the right one")
+            raise _RivalryError(f"{conflict} as in {rivals[0]}. Import only the right one")
         if not self._options.replaces:
             raise RefusedError(f"{conflict} as is held. If this file is right, pass --replace")
 
@@ -210,15 +218,14 @@ class _Intake:
             self._discard(name)
         files = sorted(set().union(*self._files_from.values()))
         if files:
-            self._summary.import_id = self._record(paths, files).import_id
+            earlier = None if self._options.replaces else _same_import(self._archive, files)
+            self._summary.import_id = (earlier or self._record(paths, files)).import_id
+            self._summary.is_repeat = earlier is not None
             self._count_changes(files)
         return self._summary
 
     def _record(self, paths: Sequence[Path], files: list[str]) -> ImportRecord:
-        """Write the import's record, unless it only repeats an earlier import."""
         archive = self._archive
-        if not self._options.replaces and (earlier := _same_import(archive, files)):
-            return earlier
         record = ImportRecord(
             import_id=imports.next_id(archive.folder),
             imported_at=archive.next_moment(),

@@ -61,15 +61,17 @@ class OtherArchive:
                 continue
             readers[chosen.file] = partial(self._read, chosen.file)
             # Other lists may fill the chosen one's gaps.
-            unplaced = set(chosen_list(self._archive, key)) - set(self._archive.read_list(chosen))
+            from_other_lists = set(chosen_list(self._archive, key)) - set(
+                self._archive.read_list(chosen)
+            )
             for version in list(versions):
-                filling = (
-                    unplaced.intersection(self._archive.read_list(version)) if unplaced else None
-                )
+                if not from_other_lists:
+                    break
+                filling = from_other_lists.intersection(self._archive.read_list(version))
                 if filling:
                     match_ids = {fixture.match_id for fixture in filling}
                     readers[version.file] = partial(self._read_part_of_list, version, match_ids)
-                    unplaced -= filling
+                    from_other_lists -= filling
         return readers
 
     def _read_part_of_list(self, version: ListVersion, match_ids: set[int]) -> list[Contents]:
@@ -100,11 +102,11 @@ class OtherArchive:
 
     def _version_with_the_match_row(self, match: JudgedMatch) -> MatchVersion | None:
         """Return the version whose match row is in use, if the shots in use are not its own."""
-        if match.version and match.version.has_match_row:
+        if match.version and match.version.has_listed_xg:
             return None
         for version in self._archive.matches.get(match.fixture.match_id, ()):
             if version.implied == match.fixture and version.file.endswith(".parquet"):
-                return version if version.has_match_row else None
+                return version if version.has_listed_xg else None
         return None
 
     def _read_matches(self, file: str, whole: set[int], only_row: set[int]) -> list[Contents]:

@@ -1,6 +1,10 @@
 """Working out the league of each match and list in a file, and checking the options against it.
 
-The order of the rules is in docs/importing.md.
+The first of these that gives a league counts, and clubs that meet share one:
+
+1. The clubs that Shotbase ships with, and then a fixture list that is held.
+2. The file itself, and then --league.
+3. Where the match is held already, the file's name, and last where its clubs are held.
 """
 
 import re
@@ -112,14 +116,14 @@ class Placer:
         clubs = [item.clubs for item in items]
         proved = spread_leagues(clubs, [self._proved_league(item) for item in items])
         self._refuse_if_option_contradicts(items, proved)
-        stated = [
+        given = [
             league or item.stated_league or self._league_option or self._held_as(item) or name_hint
             for item, league in zip(items, proved, strict=True)
         ]
-        stated = spread_leagues(clubs, stated)
+        given = spread_leagues(clubs, given)
         by_held_clubs = spread_leagues(clubs, [self._where_held(item.clubs) for item in items])
         leagues = []
-        for item, first_choice, fallback in zip(items, stated, by_held_clubs, strict=True):
+        for item, first_choice, fallback in zip(items, given, by_held_clubs, strict=True):
             league = first_choice or fallback
             if league is None:
                 raise UnplacedError(

@@ -1,7 +1,7 @@
 """pannadata's copy of Understat: three tables, of match rows, shots and line-ups.
 
-The match rows are trusted, since their file's checksum is known. Each match's shots and line-up
-are checked against its row. Whatever is odd is left out by name, and costs only its own match.
+Each match's shots and line-up are checked against its match row, since only that file's checksum
+is known. Whatever is odd is left out by name, and costs only its own match.
 """
 
 from collections import defaultdict

@@ -49,8 +49,8 @@ def read_shots(table: Table, season: int | None = None) -> Contents:
     `season` is the user's --season, for a table that has no such column.
     """
     usable = read_usable_shots(table, season)
-    for cause in usable.odd_matches.values():
-        raise RefusedError(cause)
+    if usable.odd_matches:
+        raise RefusedError(next(iter(usable.odd_matches.values())))
     tables = MatchTables(usable.shots)
     return Contents(usable.matches, oddities=usable.oddities, notes=table.notes, tables=tables)
 
@@ -133,7 +133,7 @@ def _typed_shots(columns: ShotColumns, given_season: int | None) -> pa.Table:
     values = {field: columns.read(field) for field in SHOT_FIELDS if field != "season"}
     if columns.has_season:
         values["season"] = columns.read("season")
-    elif "season" in columns.columns:
+    elif "season" in columns.columns:  # it is called year, so --season is not held against it
         values["season"] = _seasons_of_dates(columns, values["date"], None)
     else:
         values["season"] = _seasons_of_dates(columns, values["date"], given_season)

@@ -37,6 +37,21 @@ def read_table(table: Table, season: int | None) -> Contents:
     raise unrelated_table(names)
 
 
+def read_tables_of_one_file(tables: list[Table], season: int | None) -> list[Contents]:
+    """Read a workbook's sheets, or the like. One that is unrelated is skipped, unless all are."""
+    found, unrelated = [], []
+    for table in tables:
+        try:
+            found.append(read_table(table, season))
+        except UnrelatedError as error:
+            unrelated.append(error)
+    if unrelated and not found:
+        raise unrelated[0]
+    for cause in unrelated:
+        found[0].notes.append(f"one of its tables is skipped: {cause}")
+    return found
+
+
 def unrelated_table(names: list[str]) -> UnrelatedError:
     return UnrelatedError(
         f"not a table of Understat's shots or fixtures, or of results: it starts with "

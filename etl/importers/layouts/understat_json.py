@@ -11,8 +11,9 @@ from bs4 import BeautifulSoup
 from etl.importers.contents import Contents, FoundList, FoundMatch, real_league
 from etl.importers.errors import RefusedError, UnrelatedError
 from etl.importers.formats.json_text import decode_json, from_records, records_in
+from etl.importers.formats.table import Table
 from etl.importers.formats.unpacking import decode
-from etl.importers.layouts.table_kinds import header_score, read_table
+from etl.importers.layouts.table_kinds import header_score, read_tables_of_one_file
 from etl.understat import payloads
 from etl.understat.scope import LEAGUE_BY_ID, parse_season
 
@@ -26,13 +27,20 @@ _NO_DATA_IN_PAGE = "a page with no Understat data, as are any saved since Decemb
 
 def read_json(value: Any, season: int | None) -> list[Contents]:
     """Return every match, list and table in some decoded JSON, however they are wrapped."""
-    found = list(_search(value, season, _DEEPEST_NESTING))
+    found = _read_everything_in(value, season)
     if not found:
         raise UnrelatedError("JSON with no shots or fixtures")
     return found
 
 
-def _search(value: Any, season: int | None, depth_left: int) -> Iterator[Contents]:
+def _read_everything_in(value: Any, season: int | None) -> list[Contents]:
+    found = list(_search(value, _DEEPEST_NESTING))
+    payloads = [each for each in found if isinstance(each, Contents)]
+    tables = [each for each in found if isinstance(each, Table)]
+    return payloads + read_tables_of_one_file(tables, season)
+
+
+def _search(value: Any, depth_left: int) -> Iterator[Contents | Table]:
     if isinstance(value, dict):
         parts = {_TODAYS_NAME.get(name, str(name)): part for name, part in value.items()}
         contents = _as_list(parts) or _as_match(parts)
@@ -43,10 +51,10 @@ def _search(value: Any, season: int | None, depth_left: int) -> Iterator[Content
     if not isinstance(value, list) or not depth_left:
         return
     if value and _is_row(value[0]):
-        yield read_table(from_records(value), season)
+        yield from_records(value)
     else:
         for item in value:
-            yield from _search(item, season, depth_left - 1)
+            yield from _search(item, depth_left - 1)
 
 
 def _is_row(item: Any) -> bool:
@@ -102,7 +110,7 @@ def read_page(content: bytes, season: int | None) -> list[Contents]:
         raise UnrelatedError(_NO_DATA_IN_PAGE)
     if not re.search(r"(?i)</(html|body)\s*>", text):
         raise RefusedError("the page has no closing </html>, so data may be missing from it")
-    found = list(_search(parts, season, _DEEPEST_NESTING))
+    found = _read_everything_in(parts, season)
     if not found:
         raise UnrelatedError("an Understat page with no shots or fixtures")
     for contents in found:

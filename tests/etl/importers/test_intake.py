@@ -105,6 +105,18 @@ def test_many_matches_in_one_file(archive, save, form):
     assert len(archive.shots()) == len(SHOTS)
 
 
+def test_a_workbook_with_dates_alone_and_an_unrelated_sheet(archive, other, tmp_path, save):
+    shots = shots_of(LEAGUE, 2015)
+    days = pd.to_datetime(shots["date"]).dt.normalize()
+    with pd.ExcelWriter(tmp_path / "EPL.xlsx") as book:
+        shots.assign(date=days).to_excel(book, sheet_name="shots")
+        pd.DataFrame({"date": ["?"], "home_team": "A", "away_team": "B"}).to_excel(book)
+    assert "is skipped" in archive.take(tmp_path / "EPL.xlsx").notes[0]
+    other.take(save("EPL.csv", shots.assign(date=days.dt.date)))
+    assert archive.data() == other.data()
+    assert set(archive.matches()["match_date"]) == set(days.dt.date)
+
+
 def test_a_zip_that_unpacks_past_the_limit_is_refused(archive, save, monkeypatch):
     monkeypatch.setattr("etl.importers.formats.unpacking.MAX_BYTES", 1_000_000)
     with zipfile.ZipFile(path := save("big.zip", ""), "w", zipfile.ZIP_DEFLATED) as packed:
@@ -212,6 +224,20 @@ def test_two_files_of_one_import_that_disagree_are_both_refused(archive, save, r
     assert not list(archive.folder.rglob("*.parquet"))
 
 
+@pytest.mark.parametrize("copy_of_a", ["EPL_0.csv", "EPL_c.csv"])
+def test_the_files_names_never_settle_a_disagreement(archive, save, copy_of_a):
+    save("EPL_a.csv", SHOTS)
+    save("EPL_b.csv", MIRRORED)
+    assert len(archive.attempt(save(copy_of_a, SHOTS).parent).refused) == 3
+
+
+def test_another_match_under_a_held_id_is_a_conflict(archive, save):
+    archive.take(save("EPL_a.csv", FIRST_MATCH))
+    last_match = SHOTS[SHOTS["match_id"] == SHOTS["match_id"].iloc[-1]]
+    file = save("EPL_b.csv", last_match.assign(match_id=FIRST_MATCH["match_id"][0]))
+    assert f"is {last_match['h_team'].iloc[0]} v" in archive.refusal(file)
+
+
 def other_score():
     dates = [DATES[0] | {"goals": {"h": "9", "a": "9"}}, *DATES[1:]]
     return LISTING | {"dates": dates}
@@ -269,7 +295,7 @@ def test_a_repeated_import_changes_nothing(archive, save):
     files = sorted(archive.folder.rglob("*"))
     again = archive.take(file)
     assert (again.import_id, again.matches) == (first.import_id, {"unchanged": 12})
-    assert sorted(archive.folder.rglob("*")) == files
+    assert sorted(archive.folder.rglob("*")) == files and again.is_repeat
 
 
 # Another home's archive

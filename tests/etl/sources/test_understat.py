@@ -92,7 +92,7 @@ def test_a_faulty_match_is_tried_on_three_later_days(archive, site, status):
     for day in range(6):
         summary = archive.fetch(site, today=site.today + timedelta(day))
         tries.append(site.take_match_requests().count(match_id))
-        assert bool(summary.problems) == (status == "no_shots" and day < 4)
+        assert bool(summary.item_failures) == (status == "no_shots" and day < 4)
     assert tries == [1, 1, 1, 1, 0, 0]
     assert archive.statuses()["EPL", 2020, status] == 1
 
@@ -134,7 +134,7 @@ def test_bad_matches_do_not_stop_the_rest_and_are_picked_up_later(archive, site,
         return {"missing": (404, b""), "empty": EMPTY_MATCH, "another's": other}[kind]
 
     site.fault = fault
-    problems = archive.fetch(site).problems
+    problems = archive.fetch(site).item_failures
     assert [problem.split()[1] for problem in problems] == list(map(str, bad))
     assert set(archive.shots()["match_id"]) == {good, last}
     behave(site)

@@ -5,7 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 import pytest
 
@@ -14,11 +14,11 @@ from etl.archive.store import Archive
 from etl.errors import BadPayloadError
 from flows.runs import receipt
 from tests.helpers import ROOT, cli, contents, rows, run_pipeline, value
-from warehouse.errors import WarehouseError
+from warehouse.errors import UnusableModelError, WarehouseError
 from warehouse.home import HomeFolder
 from warehouse.progress import silent
 from warehouse.xg import probe, selection
-from warehouse.xg.store import ModelStore
+from warehouse.xg.store import ModelStore, Selection
 
 DATA = ("shots", "matches", "appearances")
 RESULTS = ("shot_xg", "expected_scorelines", "forecasts", "forecast_probabilities")
@@ -122,7 +122,21 @@ def test_stray_files_and_damaged_notes_do_not_block_publishing(modelled_copy):
 def test_a_model_with_a_damaged_file_is_fitted_again(modelled_copy, monkeypatch, file):
     monkeypatch.setattr(selection, "fit_model", lambda *_: "a new fit")
     next(modelled_copy.models.rglob(file)).write_text("[]")
-    assert selection.keep_model(None, ModelStore(modelled_copy), silent) == "a new fit"
+    assert selection.model_in_use_or_refit(None, ModelStore(modelled_copy), silent) == "a new fit"
+
+
+def test_taking_the_pin_off_a_model_that_saw_withdrawn_data_fits_again(modelled_copy, monkeypatch):
+    monkeypatch.setattr(selection, "fit_model", lambda *_: "a new fit")
+    store = ModelStore(modelled_copy, withdrawn=[(datetime.min, datetime.max)])
+    store.select(pinned := Selection(store.selection().model_id, is_pinned=True))
+    assert selection.choose_model(None, store, silent, use=None) == pinned
+    assert selection.choose_model(None, store, silent, use="auto") == "a new fit"
+
+
+def test_a_model_whose_probe_has_another_length_is_unusable(modelled, monkeypatch):
+    monkeypatch.setattr(probe, "fingerprint", lambda models: [0.1])
+    with pytest.raises(UnusableModelError):
+        ModelStore(modelled).verify(value(modelled, MODEL))
 
 
 def test_a_damaged_frozen_forecast_is_named_and_the_advice_works(modelled_copy):

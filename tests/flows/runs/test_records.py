@@ -21,7 +21,7 @@ def last_outcome(home):
 @pytest.mark.parametrize("is_swapped", [False, True])
 @pytest.mark.usefixtures("ingested")
 def test_a_run_that_ends_at_the_swap_is_recorded_as_it_was(home, site, monkeypatch, is_swapped):
-    def die(live, keeps_old_file):
+    def die(live, backs_up_old_file):
         if is_swapped:
             live.replace_with_draft()
         patch.setattr(records.Record, "save", lambda *_: None)  # a killed process writes no more
@@ -63,3 +63,10 @@ def test_a_killed_run_is_not_running_whoever_has_its_pid(home):
     assert last_outcome(home) == "interrupted"
     with only_one(home, "run"):
         assert last_outcome(home) == "running"
+
+
+@pytest.mark.usefixtures("ingested")
+def test_a_failed_run_puts_no_empty_warehouse_in_place_of_a_lost_one(home, save):
+    home.database.unlink()
+    cli("import", save("junk.txt", "hello"), home=home, status=1)
+    assert not home.database.exists()
