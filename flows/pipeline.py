@@ -79,11 +79,12 @@ def _update_warehouse(
                 forecasts = run.step("forecast", modelling.forecast, db, home, request)
             run.problems += loaded.problems + model.problems + forecasts.problems
             had_complaints = run.complaint_count > complaints_before
-            run.problems += run.step("check", check, db, run.options, run.today, fetched)
+            checked = run.step("check", check, db, live, run.options, run.today, fetched)
+            run.problems += checked.problems
             publishing.write_runs_table(db, home, run.record_if_published())
         publishing.save_files(home, run.record.run_id, loaded, model, forecasts)
-        backs_up_old_file = draft.is_salvaged or loaded.lacks_published_data
-        checksum = run.step("publish", publishing.publish, live, backs_up_old_file)
+        loses_data = draft.is_salvaged or loaded.lacks_published_data or checked.lacks_forecasts
+        checksum = run.step("publish", publishing.publish, live, backs_up_old_file=loses_data)
         write_receipt(home, checksum, inputs, modelled_on(receipt, stages, request), had_complaints)
     publishing.announce(home, stages, loaded)
 

@@ -1,8 +1,12 @@
-"""The check step: the SQL checks, and whether the seasons in scope are whole and current."""
+"""The check step: the SQL checks, what has been lost, and whether the scope is whole."""
 
 import logging
+from contextlib import suppress
+from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any
+
+import duckdb
 
 from etl.sources.plan import SETTLED_AFTER
 from etl.sources.summary import FetchSummary
@@ -15,9 +19,13 @@ from etl.understat.scope import (
 )
 from flows.options import Options
 from flows.runs.fetching import Fetched
-from warehouse.connection import Connection, records
+from warehouse.advice import how_to_get_xg
+from warehouse.connection import Connection, records, scalar
 from warehouse.database import definitions
 from warehouse.database.checks import run_checks
+from warehouse.database.live_file import LiveFile
+from warehouse.forecasts import frozen
+from warehouse.home import HomeFolder
 from warehouse.names import counted
 
 log = logging.getLogger(__name__)
@@ -31,10 +39,41 @@ SeasonRows = dict[LeagueSeason, dict[str, Any] | None]
 """For each season in scope, its row of `sql/steps/season_gaps.sql`, or None if it is not held."""
 
 
-def check(db: Connection, options: Options, today: date, fetched: Fetched | None) -> list[str]:
-    """Raise an error if the draft must not be published. Return the problems that it still has."""
+@dataclass(frozen=True)
+class Checked:
+    problems: list[str]
+    lacks_forecasts: bool
+    """The published file has the last copy of some frozen forecasts."""
+
+
+def check(
+    db: Connection, live: LiveFile, options: Options, today: date, fetched: Fetched | None
+) -> Checked:
+    """Raise an error if the draft `db` must not be published, and return its lesser problems."""
     run_checks(db)
-    return _check_scope(db, options, today, fetched) if fetched else []
+    lost = []
+    if live.sound_reader:
+        _warn_if_xg_is_lost(db, live.sound_reader)
+        lost = _lost_forecasts(live.sound_reader, HomeFolder(options.home))
+    gaps = _check_scope(db, options, today, fetched) if fetched else []
+    return Checked(lost + gaps, bool(lost))
+
+
+def _warn_if_xg_is_lost(db: Connection, published: Connection) -> None:
+    query = "select count(*) from main.shot_xg"
+    with suppress(duckdb.CatalogException):  # the analyst has dropped it
+        if scalar(published, query) and not scalar(db, query):
+            log.warning("There is no model any more, and so no xG. %s", how_to_get_xg(db))
+
+
+def _lost_forecasts(published: Connection, home: HomeFolder) -> list[str]:
+    days = frozen.lost_days(published, home.forecasts)
+    if not days:
+        return []
+    return [
+        f"The forecasts that were frozen on {', '.join(map(str, days))} are left out, since their "
+        f"files in {home.forecasts} are missing or damaged. Restore those to get them back."
+    ]
 
 
 def _check_scope(db: Connection, options: Options, today: date, fetched: Fetched) -> list[str]:

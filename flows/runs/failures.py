@@ -22,7 +22,7 @@ def explain(error: BaseException) -> str | None:
     if isinstance(error, RunError | EtlError | WarehouseError):
         return str(error)
     if is_interruption(error):
-        return "Interrupted. What was fetched is kept: run the command again to go on."
+        return "Interrupted. Anything that was fetched is kept: run the command again to go on."
     if isinstance(error, BrokenPipeError):
         return "The output's pipe was closed. `shotbase status` shows how the run ended."
     if isinstance(error, OSError) and re.search(r"libg?omp", str(error)):

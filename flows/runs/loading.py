@@ -86,6 +86,15 @@ def _warn_of_unused_data(archive: Archive, merged: Merged) -> None:
         log.warning("Some results or fixtures are left out.\n%s", console.listed(causes))
     for message in archive.unusable.values():
         log.warning("%s", message)
+    for record in archive.imports:
+        if missing := [file for file in record.files if file not in archive.files]:
+            log.warning(
+                "Import %s lacks these archive files. Restore them, import its files again, or "
+                "withdraw it with `shotbase imports --remove %s`.\n%s",
+                record.import_id,
+                record.import_id,
+                console.listed(missing, 10),
+            )
 
 
 def _lost_files(db: Connection, archive: Archive, published: losses.PublishedVersions) -> list[str]:
@@ -104,8 +113,8 @@ def _judge_losses(archive: Archive, lost: list[str], is_rebuild: bool) -> list[s
     if not is_rebuild:
         raise RunError(
             f"These files are missing from {archive.folder}, or cannot be used:\n{names}\n"
-            "Nothing was published, since the warehouse would be smaller. Restore them, get them "
-            "again in the way that they came, or go on without them with `shotbase rebuild`."
+            "Nothing was published, since the warehouse would lose their data. Restore them, get "
+            "them again in the way that they came, or go on without them with `shotbase rebuild`."
         )
     message = f"Rebuilt without these missing or unusable archive files:\n{names}"
     if archive.unusable.keys() & lost:

@@ -14,7 +14,7 @@ with compared as (
             when n.match_id is null or (n.archive_file is null and o.archive_file is not null)
                 then 'removed'
             when
-                o.archive_file != n.archive_file or o.league != n.league or o.season != n.season
+                o.rows_hash != n.rows_hash or o.league != n.league or o.season != n.season
                 or o.home_goals != n.home_goals or o.away_goals != n.away_goals
                 then 'revised'
         end as change

@@ -1,4 +1,5 @@
--- A match that is joined from several files names them all, with a plus sign between.
+-- Another version that is as good can stand in for a lost one, but not for an import, which may
+-- have been a correction. A match that is joined from several files has a plus sign between them.
 with sources as (
     select
         *,
@@ -13,5 +14,6 @@ left join main.matches as m on s.match_id = m.match_id
 where
     s.file not in (select a.file from archive_files as a)
     and (
-        v.has_line_up >= s.has_line_up and (m.is_reliable or m.data_status = s.data_status)
+        s.file not like 'imported/%'
+        and v.has_line_up >= s.has_line_up and (m.is_reliable or m.data_status = s.data_status)
     ) is distinct from true;

@@ -20,7 +20,7 @@ _NAMED_OF_MANY = 3
 
 
 def played_matches(db: Connection) -> pa.Table:
-    """Return what the changes are judged by: each played match's score and archive file."""
+    """Return what the changes are judged by: each played match's score, file and rows' hashes."""
     return db.sql(definitions.step("played_matches")).to_arrow_table()
 
 

@@ -1,6 +1,7 @@
 """Copying the analyst's objects into a new file, as far as the old file can still be read."""
 
 import logging
+from contextlib import suppress
 
 import duckdb
 
@@ -30,10 +31,14 @@ def salvage(db: Connection, live: LiveFile) -> None:
     DuckDB copies every definition, so defaults, types, indexes and comments are kept. The rows
     are then copied a table at a time, so that a damaged table costs only itself.
     """
-    if not (live.reader and _copy_definitions(db, live)):
-        log.warning("Nothing can be read from it, so any tables of your own are not carried over.")
+    if live.reader is None:
+        log.warning("%s cannot be opened, so no table of your own is carried over.", live.path.name)
         return
     ours, theirs = ownership.split(live.reader)
+    db.execute(f"attach {literal(live.path)} as old (read_only)")
+    if not _copy_definitions(db):
+        _copy_only_rows(db, theirs)
+        return
     tables = [found for found in theirs if found.kind == "table"]
     waiting = [table for table in tables if table not in _referring_to(db, tables, ours)]
     # A foreign key can make one table wait for another, so they are tried until none succeeds.
@@ -48,16 +53,31 @@ def salvage(db: Connection, live: LiveFile) -> None:
     ownership.drop_ours(db, ours, [found for found in theirs if found not in lost])
 
 
-def _copy_definitions(db: Connection, live: LiveFile) -> bool:
-    """Attach the file as `old`, and create all that it has, with no rows. False if that fails."""
+def _copy_definitions(db: Connection) -> bool:
+    """Create all that the attached file `old` has, with no rows. Return False if that fails."""
     own_name = quoted(scalar(db, "select current_database()"))
     try:
-        db.execute(f"attach {literal(live.path)} as old (read_only)")
         db.execute(f"copy from database old to {own_name} (schema)")
-    except duckdb.Error:
-        db.execute("detach database if exists old")
+    except duckdb.Error:  # as it does where a column's default calls a macro
         return False
     return True
+
+
+def _copy_only_rows(db: Connection, theirs: list[DbObject]) -> None:
+    """Copy the analyst's tables without their keys and defaults, and name what is left behind."""
+    copied = []
+    for table in theirs:
+        if table.kind == "table":
+            with suppress(duckdb.Error):
+                db.execute(f"create schema if not exists {quoted(table.schema_name)}")
+                db.execute(f"create table {table.quoted_name} as from old.{table.quoted_name}")
+                copied.append(table)
+    db.execute("detach old")
+    log.warning("Your tables are carried over without their keys, defaults and indexes.")
+    for found in theirs:
+        if found not in copied:
+            log.warning("Your %s %s could not be carried over.", found.kind, found.key)
+    ownership.drop_ours(db, [], copied)
 
 
 def _referring_to(

@@ -1,9 +1,11 @@
 """Forecasts as they were made before kick-off: one Parquet file for each run that made any."""
 
 import re
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
+import duckdb
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
@@ -63,3 +65,17 @@ def insert_seasons(db: Connection, tables: list[pa.Table]) -> None:
     ]
     db.register("frozen", pa.concat_tables(numbered, promote_options="permissive"))
     db.execute(definitions.step("load_frozen_seasons"))
+
+
+def lost_days(published: Connection, folder: Path) -> list[date]:
+    """Return the days on which the published file has frozen forecasts, and the folder has none."""
+    lost = set()
+    for own_folder, query in (
+        (folder, "select distinct made_on from main.forecasts where not is_backtest"),
+        (folder / "seasons", "select distinct made_on from main.season_forecasts"),
+    ):
+        tables, _ = read_all(own_folder)
+        days = {day for table in tables for day in table["made_on"].cast(pa.date32()).to_pylist()}
+        with suppress(duckdb.CatalogException, duckdb.BinderException):  # the analyst changed it
+            lost |= {day for (day,) in published.execute(query).fetchall()} - days
+    return sorted(lost)

@@ -13,6 +13,14 @@ from etl.understat.payloads import all_shots
 _MEASURES = ("X", "Y", "xG")
 # Names are not compared, because they are spelled in several ways.
 _EXACT_FIELDS = ("minute", "result", "h_a", "player_id", "situation", "shotType", "lastAction")
+_MATCH_FIGURES = (
+    "understat_home_xg",
+    "understat_away_xg",
+    "home_ppda",
+    "away_ppda",
+    "home_deep_completions",
+    "away_deep_completions",
+)
 _get_compared = itemgetter(*_MEASURES, *_EXACT_FIELDS)
 
 
@@ -37,8 +45,7 @@ def match_conflict(archive: Archive, old: JudgedMatch, new: JudgedMatch) -> str 
             values = f"{_shown(shot[field])}, not {_shown(old_shot[field])}"
             return f"shot {shot_id} ({shot['player']}, {match}) has {field} {values}"
     if old_version.has_listed_xg and new_version.has_listed_xg:
-        assert old_version.implied and new_version.implied
-        return _match_row_conflict(old_version.implied, new_version.implied)
+        return match_row_conflict(old.fixture, new.fixture)
     return None
 
 
@@ -78,12 +85,18 @@ def _shown(value: object) -> str:
     return f"{value:.4g}" if isinstance(value, float) else repr(value)
 
 
-def _match_row_conflict(old: Fixture, new: Fixture) -> str | None:
+def match_row_conflict(old: Fixture, new: Fixture) -> str | None:
+    """Describe a score, day or figure that two rows for one match disagree about."""
     if old.score != new.score:
         return _other_score(old, new)
-    for old_xg, new_xg in zip(old.xg, new.xg, strict=True):
-        if not _differ_only_by_rounding(old_xg or 0, new_xg or 0):
-            return f"{_named(new)} has the listed xG {_shown(new_xg)}, not {_shown(old_xg)}"
+    if old.match_date != new.match_date:
+        return f"{_named(new)} has the date {new.match_date}, not {old.match_date}"
+    for field in _MATCH_FIGURES:
+        old_value, new_value = getattr(old, field), getattr(new, field)
+        if None in (old_value, new_value):
+            continue
+        if not _differ_only_by_rounding(old_value, new_value):
+            return f"{_named(new)} has {field} {_shown(new_value)}, not {_shown(old_value)}"
     return None
 
 

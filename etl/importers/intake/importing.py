@@ -23,7 +23,7 @@ from etl.errors import BadPayloadError
 from etl.importers.archive_files import archive_files
 from etl.importers.contents import Contents, FoundList, FoundMatch, FoundResults
 from etl.importers.errors import RefusedError, UnplacedError, UnrelatedError
-from etl.importers.intake.conflicts import list_conflict, match_conflict
+from etl.importers.intake.conflicts import list_conflict, match_conflict, match_row_conflict
 from etl.importers.intake.inputs import Input, find_inputs
 from etl.importers.intake.placing import Placer, league_in_name
 from etl.importers.intake.results import ResultIntake
@@ -179,6 +179,7 @@ class _Intake:
             self._files_from[name].add(versions[0].file)
             for version in versions:
                 self._compare_match(version, name)
+                self._note_unused_match_row(version, name)
             fixtures += [version.implied for version in versions if version.implied]
         self._placer.learn(fixtures)
 
@@ -196,6 +197,15 @@ class _Intake:
         for old in (*rivals, choose(archive, earlier, listed)):
             if new and old and old.version and (conflict := match_conflict(archive, old, new)):
                 self._refuse_conflict(conflict, name, old.version.files)
+
+    def _note_unused_match_row(self, version: MatchVersion, name: str) -> None:
+        """A fixture list gives a match its score and figures, whatever a match row says."""
+        listed = self._placer.listed.get(version.match_id)
+        if listed and listed.is_played and version.implied and version.has_listed_xg:
+            difference = match_row_conflict(listed, version.implied)
+            if difference:
+                line = f"{name}: {difference} as in the fixture list that is held, which counts"
+                self._summary.left_out.append(line)
 
     def _refuse_conflict(self, conflict: str, name: str, other_files: Collection[str]) -> None:
         """Refuse the input that conflicts with these archive files, unless --replace settles it.

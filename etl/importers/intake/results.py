@@ -82,10 +82,10 @@ class ResultIntake:
         return earlier[-1:] + current
 
     def count_changes(
-        self, files: Collection[str], understat_matches: dict[int, JudgedMatch]
+        self, all_files: Collection[str], understat_matches: dict[int, JudgedMatch]
     ) -> Counter[str]:
         """Count the results that these archive files have added, replaced and left unchanged."""
-        files = [file for file in files if kind_of(file) is Kind.RESULTS]
+        files = [file for file in all_files if kind_of(file) is Kind.RESULTS]
         changes: Counter[str] = Counter()
         if not files:
             return changes
@@ -93,7 +93,7 @@ class ResultIntake:
         played = set()
         for file in files:
             played |= {i for i, row in after.rows_by_file.get(file, {}).items() if row.score}
-        for match_id in played:
+        for match_id in played - self._archive.match_ids_in(all_files):  # those count as matches
             old = self._before.matches.get(match_id)
             if old is None or not old.fixture.is_played:
                 changes["added"] += 1

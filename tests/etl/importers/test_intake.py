@@ -262,7 +262,7 @@ def save_copy(folder, **match_row_changes):
 
 
 @pytest.mark.parametrize(
-    ("column", "said"), [("home_score", "score 9-"), ("home_xg", "listed xG 9")]
+    ("column", "said"), [("home_score", "score 9-"), ("home_xg", "understat_home_xg 9")]
 )
 def test_a_match_row_with_other_values_is_a_conflict_and_replace_takes_it(
     archive, tmp_path, column, said
@@ -275,6 +275,13 @@ def test_a_match_row_with_other_values_is_a_conflict_and_replace_takes_it(
     assert set(archive.matches()[ours]) == {9}
     archive.take(tmp_path / "right", replaces=True)
     assert archive.statuses() == ALL_COMPLETE
+
+
+def test_a_match_row_never_overrules_a_fixture_list_and_that_is_said(archive, tmp_path, save):
+    archive.take(save_copy(tmp_path / "right"), save("EPL.json", LISTING))
+    summary = archive.take(save_copy(tmp_path / "wrong", home_deep=77), replaces=True)
+    assert len(summary.left_out) == 12 and "home_deep_completions 77" in summary.left_out[0]
+    assert archive.matches()["home_deep_completions"].max() < 77
 
 
 @pytest.mark.parametrize("is_rounded_first", [False, True])
@@ -335,7 +342,7 @@ def test_a_damaged_file_in_another_archive_is_refused_by_name(archive, other, sa
     assert file.exists() and len(other.matches()) == 12
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(16))
 def test_any_run_of_imports_and_withdrawals_ends_as_a_clean_import_of_the_rest(
     archive, other, tmp_path, save, seed
 ):

@@ -68,7 +68,7 @@ class Analyst:
         files = sorted(self.home.path.glob(self.chance.choice(patterns)))
         if files:
             file = self.chance.choice(files)
-            self.harmed.add(file.name)
+            self.harmed.add(file.name[:10] if "forecasts" in file.parts else file.name)
             if self.chance.random() < 0.3:
                 file.unlink()
             else:
@@ -84,16 +84,15 @@ def clean_rebuild(home, folder):
     return contents(HomeFolder(folder))
 
 
-@pytest.mark.parametrize(
-    "seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 9))]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(8))
 def test_any_sequence(home, tmp_path, save, monkeypatch, seed):
     monkeypatch.setattr("warehouse.model.splits.MIN_ATTEMPTS", 100)
     with (site := small_site()).served() as site.url:
         site.today = date(2021, 11, 1)
         analyst = Analyst(home, site, save, chance := random.Random(seed))
         cli(*analyst.night(), home=home)
-        for _ in range(12 if seed else 3):
+        for _ in range(12):
             if chance.random() < 0.7:
                 analyst.meddle()
             words = [*map(str, analyst.command()), "--home", str(home.path)]

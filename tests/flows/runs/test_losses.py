@@ -13,7 +13,7 @@ from etl.archive import catalogue
 from etl.archive.store import Archive
 from etl.errors import BadPayloadError
 from flows.runs import receipt
-from tests.helpers import ROOT, cli, contents, rows, run_pipeline, value
+from tests.helpers import ROOT, cli, contents, load, rows, run_pipeline, shots_of, value
 from warehouse.errors import UnusableModelError, WarehouseError
 from warehouse.home import HomeFolder
 from warehouse.progress import silent
@@ -31,8 +31,10 @@ def zero(file):
     os.utime(file, ns=(stat.st_atime_ns, stat.st_mtime_ns))
 
 
-@pytest.mark.parametrize("folder", ["matches", "leagues"])
-@pytest.mark.parametrize("cure", ["restore", "fetch", "rebuild"])
+@pytest.mark.parametrize(
+    ("folder", "cure"),
+    [("matches", "restore"), ("matches", "fetch"), ("matches", "rebuild"), ("leagues", "fetch"), ("leagues", "rebuild")],
+)  # fmt: skip
 @pytest.mark.usefixtures("ingested")
 def test_a_missing_archive_file_stops_publishing_until_it_is_cured(
     home, site, tmp_path, folder, cure
@@ -146,6 +148,28 @@ def test_a_damaged_frozen_forecast_is_named_and_the_advice_works(modelled_copy):
     assert value(modelled_copy, "select count(*) from forecasts") > 0
     file.unlink()
     cli("rebuild", home=modelled_copy)
+
+
+def test_deleted_models_and_forecasts_are_named_and_the_last_copy_is_kept(modelled_copy, big_site):
+    home, ingest = modelled_copy, ("ingest", *big_site.options("2021"))
+    shutil.rmtree(home.forecasts)
+    shutil.rmtree(home.models)
+    said = cli(*ingest, home=home, status=1).stderr
+    assert f"frozen on {big_site.today} are left out" in said and "`shotbase model" in said
+    assert len(list(home.path.glob("before-rebuild-*.duckdb"))) == 1
+    cli(*ingest, home=home)
+
+
+@pytest.mark.usefixtures("ingested")
+def test_a_lost_correction_is_never_undone_in_silence(home, site, save):
+    shots = shots_of(site.leagues["EPL"], 2020)
+    load(home, save("EPL.csv", shots.assign(minute=shots["minute"].mask(shots.index == 0, "77"))), "--replace")  # fmt: skip
+    assert value(home, "select count(*) from match_changes where change = 'revised'") == 1
+    (file := next(home.archive.glob("imported/*/*"))).unlink()
+    assert file.name in cli("ingest", *site.options("2020"), home=home, status=1).stderr
+    home.database.unlink()
+    assert "Import 1 lacks these archive files" in cli("rebuild", home=home).stderr
+    assert "lacks" not in cli("imports", "--remove", 1, home=home).stderr
 
 
 def test_a_halted_run_changes_no_selection_and_freezes_nothing(

@@ -127,18 +127,28 @@ def test_our_tables_are_remade_whatever_was_done_to_them(home, site, edit, comma
     assert ("fans could not be carried over" in said) == ("fans" in edit)
 
 
-def test_a_file_with_junk_in_the_middle_is_set_aside_and_the_analysts_work_is_saved(modelled_copy):
-    home, before = modelled_copy, contents(modelled_copy)
+def spoil_the_shots(home, analysts_work):
     with duckdb.connect(home.database) as db:
-        db.execute(ANALYSTS_WORK)
+        db.execute(analysts_work)
         (block,) = db.execute("select max(block_id) from pragma_storage_info('shots')").fetchone()
     with home.database.open("r+b") as file:
         file.seek(3 * 4096 + block * 262_144 + 1000)
         file.write(b"junk" * 50_000)
+
+
+def test_a_file_with_junk_in_the_middle_is_set_aside_and_the_analysts_work_is_saved(modelled_copy):
+    home, before = modelled_copy, contents(modelled_copy)
+    spoil_the_shots(home, ANALYSTS_WORK)
     assert "was damaged" in cli("rebuild", home=home).stderr
     assert contents(home) == before
     assert len(list(home.path.glob("damaged-*.duckdb"))) == 1
     assert rows(home, STILL_THERE) == [("mine", True, 4, 2)]
+
+
+def test_rows_are_saved_even_where_the_definitions_cannot_be_copied(modelled_copy):
+    spoil_the_shots(modelled_copy, ANALYSTS_WORK + "create table odd (a int default twice(4))")
+    assert "macro main.twice could not be carried over" in cli("rebuild", home=modelled_copy).stderr
+    assert value(modelled_copy, "select note from notes") == "mine"
 
 
 @pytest.mark.usefixtures("ingested")

@@ -67,7 +67,9 @@ def test_a_random_share_keeps_matches_whole(shots):
     assert set(tested) == {0, 1} and tested.mean() == pytest.approx(0.2, abs=0.06)
 
 
-def test_evaluate_writes_tables_weights_and_a_report_that_stands_alone(modelled_copy, shots):
+def test_evaluate_writes_tables_weights_and_a_report_that_stands_alone(
+    modelled_copy, shots, monkeypatch
+):
     home, quality = modelled_copy, ("model_metrics", "model_calibration", "model_coefficients")
     ours = "from model_metrics where model = 'shotbase' and split = 'holdout'"
     before = rows(home, ours)
@@ -92,6 +94,9 @@ def test_evaluate_writes_tables_weights_and_a_report_that_stands_alone(modelled_
         value(home, "select xg_per_goal from model_metrics where model = 'neural_net'")
     )
 
+    # A second split is kept beside the first. One rung shows that, and needs no report.
+    monkeypatch.setattr(ladder, "RUNGS", [r for r in ladder.RUNGS if r.name == "seven_terms"])
+    monkeypatch.setattr("warehouse.report.page.write_report", lambda *_: None)
     cli("evaluate", "--split", "folds", home=home)
     assert rows(home, "select distinct split from model_coefficients order by 1") == [
         ("folds",),
