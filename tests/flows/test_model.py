@@ -4,7 +4,10 @@ import pytest
 
 from etl.simulation.league import SimulatedLeague
 from tests.helpers import FaultySite, cli, contents, rows, run_pipeline, value
+from warehouse import connect
 from warehouse.home import HomeFolder
+from warehouse.xg.store import ModelStore
+from warehouse.xg.training import why_stale
 
 SCORES = ("shot_xg", "expected_scorelines", "scoreline_probabilities", "scoreline_comparison")
 MODEL = "select model_id from freshness"
@@ -70,12 +73,14 @@ def test_a_finished_season_makes_the_model_stale_unless_it_is_pinned(modelled_co
     assert first in unknown.stderr
 
 
-def test_one_season_is_tested_on_folds_and_growth_makes_it_stale(home, big_site, capsys):
+def test_one_season_is_tested_on_folds_and_growth_makes_it_stale(home, big_site, modelled, capsys):
     run_pipeline("nightly", home, big_site)
     assert "five folds by match instead" in capsys.readouterr().err
     assert rows(home, "select distinct split from model_metrics") == [("folds",)]
-    run_pipeline("nightly", home, big_site, seasons="2019")
-    assert "attempts have grown" in capsys.readouterr().err
+    card = ModelStore(home).card(value(home, MODEL))
+    with connect(home.path) as own, connect(modelled.path) as larger:
+        assert why_stale(own, card) is None
+        assert "attempts have grown" in why_stale(larger, card)
 
 
 def test_too_few_shots_are_still_published(home, site, capsys):

@@ -55,7 +55,8 @@ def refresh(db: Connection, changed: Iterable[str]) -> None:
         if relation.inputs & stale:
             stale.add(relation.name)
             if relation.is_derived:
-                _create(db, relation)
+                with transaction(db):
+                    _create(db, relation)
 
 
 def _create(db: Connection, relation: Relation) -> None:
@@ -82,7 +83,9 @@ def insert(db: Connection, table: str, rows: Any) -> None:
 
 def clear(db: Connection, table: str) -> None:
     """Empty a table by making it anew, which frees its blocks as deleting rows may not."""
-    _create(db, relations()[table])
+    if scalar(db, f"select exists (from {table})"):
+        with transaction(db):
+            _create(db, relations()[table])
 
 
 def replace_rows(db: Connection, table: str, rows: Any) -> None:

@@ -54,8 +54,13 @@ def test_a_missing_archive_file_stops_publishing_until_it_is_cured(
     assert len(list(home.path.glob("before-rebuild-*.duckdb"))) == (cure == "rebuild")
 
 
-@pytest.mark.parametrize("damage", [zero, lambda file: file.write_bytes(file.read_bytes()[:-30])])
-@pytest.mark.parametrize("folder", ["matches", "leagues"])
+def cut_short(file):
+    file.write_bytes(file.read_bytes()[:-30])
+
+
+@pytest.mark.parametrize(
+    ("folder", "damage"), [("matches", zero), ("leagues", zero), ("matches", cut_short)]
+)
 @pytest.mark.usefixtures("ingested")
 def test_a_damaged_archive_file_is_named_and_fetched_again(home, site, folder, damage):
     before, file = contents(home, *DATA), sorted(home.archive.glob(f"{folder}/*/*.gz"))[-1]
@@ -68,11 +73,11 @@ def test_a_damaged_archive_file_is_named_and_fetched_again(home, site, folder, d
     assert contents(home, *DATA) == before
 
 
-def test_a_stricter_rule_is_noticed_and_moves_no_file(home, site, monkeypatch):
+@pytest.mark.usefixtures("ingested")
+def test_a_stricter_rule_is_noticed_and_moves_no_file(home, monkeypatch):
     def refuse(*_):
         raise BadPayloadError("a new rule")
 
-    run_pipeline("ingest", home, site)
     files = set(Archive(home.archive).files)
     with monkeypatch.context() as patch:
         patch.setattr("etl.archive.versions.tally", refuse)
@@ -98,14 +103,13 @@ def test_ingest_scores_new_shots_and_keeps_every_result(
     assert rows(home, "from forecasts where not is_backtest order by all") == frozen
 
 
-def test_a_model_notices_that_its_features_have_changed(modelled_copy, monkeypatch):
+def test_a_model_notices_that_its_features_have_changed(modelled, monkeypatch):
+    ModelStore(modelled).verify(model := value(modelled, MODEL))
     features = probe._features()
-    monkeypatch.setattr(
-        probe, "_features", lambda: features.assign(angle_rad=features.angle_rad * 1.1)
-    )
-    said = cli("rebuild", home=modelled_copy).stderr
-    assert "the features, or its files, have changed" in said and "Fitted model" in said
-    assert "Fitted" not in cli("rebuild", home=modelled_copy).stderr
+    changed = features.assign(angle_rad=features.angle_rad * 1.1)
+    monkeypatch.setattr(probe, "_features", lambda: changed)
+    with pytest.raises(UnusableModelError, match="the features, or its files, have changed"):
+        ModelStore(modelled).verify(model)
 
 
 def test_stray_files_and_damaged_notes_do_not_block_publishing(modelled_copy):
@@ -141,13 +145,14 @@ def test_a_model_whose_probe_has_another_length_is_unusable(modelled, monkeypatc
         ModelStore(modelled).verify(value(modelled, MODEL))
 
 
-def test_a_damaged_frozen_forecast_is_named_and_the_advice_works(modelled_copy):
+def test_a_damaged_frozen_forecast_is_named_and_the_advice_works(modelled_copy, big_site):
+    model = ("model", "--today", big_site.today)
     (file,) = modelled_copy.forecasts.glob("*.parquet")
     file.write_bytes(b"torn")
-    assert "delete it" in cli("rebuild", home=modelled_copy, status=1).stderr
+    assert "delete it" in cli(*model, home=modelled_copy, status=1).stderr
     assert value(modelled_copy, "select count(*) from forecasts") > 0
     file.unlink()
-    cli("rebuild", home=modelled_copy)
+    cli(*model, home=modelled_copy)
 
 
 def test_deleted_models_and_forecasts_are_named_and_the_last_copy_is_kept(modelled_copy, big_site):

@@ -55,7 +55,7 @@ def test_an_old_home_opens_whole(old, release, command):
     before = stored(old, release)
     assert all(before)
     same_model = ("--use", value(old, "select model_id from models"), "--today", date(2022, 3, 10))
-    cli(command, *same_model * (command == "model"), home=old)
+    cli(command, *(same_model if command == "model" else ()), home=old)
     assert stored(old, release) == before
 
 
@@ -72,8 +72,8 @@ def test_an_old_model_is_refitted_once_and_stays_usable(old):
     assert rows(old, STORED[4] + " order by all") == before
 
 
-@pytest.mark.parametrize("command", ["status", "forecasts", "sql"])
-def test_an_old_home_can_be_read_before_any_run(old, release, command):
+def test_an_old_home_can_be_read_before_any_run(old, release):
     before = stored(old, release)
-    assert cli(command, *["from shots"] * (command == "sql"), home=old).stdout
+    for command in (["status"], ["sql", "from shots"], ["forecasts"]):  # the last upgrades it
+        assert cli(*command, home=old).stdout
     assert stored(old, release) == before

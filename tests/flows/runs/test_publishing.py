@@ -73,8 +73,9 @@ def test_a_writer_is_named_and_the_next_run_publishes_what_was_fetched(home, sit
 
 
 @pytest.mark.parametrize("damage", ["deleted", "garbage"])
-def test_a_rebuild_gives_equal_contents(modelled_copy, damage):
-    home, before = modelled_copy, contents(modelled_copy)
+@pytest.mark.usefixtures("ingested")
+def test_a_rebuild_gives_equal_contents(home, damage):
+    before = contents(home)
     if damage == "deleted":
         home.database.unlink()
         (home.archive / "catalogue").unlink()
