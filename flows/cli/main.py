@@ -15,7 +15,6 @@ import typer
 from flows.runs import console
 from flows.runs.failures import explain, is_interruption
 from warehouse.errors import OutdatedError
-from warehouse.resources import skip_the_last_garbage_collection
 
 _COMMANDS_BY_MODULE = {
     "run_commands": "demo run ingest import imports model schedule rebuild evaluate",
@@ -117,7 +116,4 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # cron's locale may be ASCII, and names are not
-    try:
-        make_app(*sys.argv[1:2])(prog_name="shotbase")
-    finally:
-        skip_the_last_garbage_collection()
+    make_app(*sys.argv[1:2])(prog_name="shotbase")
