@@ -3,18 +3,21 @@
 A match is its league, season, home club and away club. The rules are in docs/results.md.
 """
 
+import copy
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from etl.archive.precedence import as_judged_match, reschedule, settle_result
-from etl.archive.result_choice import chosen_results
+from etl.archive.result_choice import chosen_results, superseded_downloads
 from etl.archive.status import JudgedMatch
-from etl.archive.store import Archive
+from etl.archive.store import Archive, UnusableFileError
 from etl.archive.versions import ResultsVersion
 from etl.results.club_finder import ClubFinder, OwnNames
-from etl.results.season_file import AWARDED, Result, known_up_to
+from etl.results.season_file import Result, ResultList, known_up_to
+from etl.results.statuses import MatchState
 from etl.understat.clubs import club_named
 from etl.understat.fixtures import Fixture
 from etl.understat.ids import provisional_match_id, provisional_team_id
@@ -61,12 +64,15 @@ def _merge_league(merged: Merged, archive: Archive, league: str, own_names: OwnN
     fixtures_of = {key: [fixture for fixture in fixtures if fixture.key == key] for key in keys}
     # The names come first, so that one which is proved in any season holds in all.
     for key in keys:
-        for rows in files_of[key].values():
-            clubs.learn_from_matches(rows, fixtures_of[key])
+        for results in files_of[key].values():
+            clubs.learn_from_matches(results.rows, fixtures_of[key])
     for key in keys:
         season = _SeasonMerger(merged, key, fixtures_of[key], clubs)
-        for version, rows in files_of[key].items():
-            season.add_file(version, rows)
+        for version, results in files_of[key].items():
+            season.add_file(version, results)
+        for version in superseded_downloads(archive, key):
+            with suppress(UnusableFileError):
+                season.note_former_names(archive.read_results(version).rows)
     for name in own_names:
         merged.aliases |= {(team_id, name) for team_id in clubs.known([name]).values()}
 
@@ -83,8 +89,17 @@ class _SeasonMerger:
         self._understat_up_to = known_up_to([(f.source_time, f.is_played) for f in understat])
         self._any_source_up_to = self._understat_up_to
 
-    def add_file(self, version: ResultsVersion, rows: list[Result]) -> None:
-        held = [self._merged.matches[match_id].fixture for match_id in self._match_id_of.values()]
+    def _held(self) -> list[Fixture]:
+        return [self._merged.matches[match_id].fixture for match_id in self._match_id_of.values()]
+
+    def note_former_names(self, rows: list[Result]) -> None:
+        """Note the names in an earlier file, by which frozen forecasts may still know the clubs."""
+        team_ids = copy.deepcopy(self._clubs).learn_from_matches(rows, self._held())
+        self._merged.aliases |= {(team_id, name) for name, team_id in team_ids.items()}
+
+    def add_file(self, version: ResultsVersion, results: ResultList) -> None:
+        self._name_what_is_not_believed(version, results)
+        rows, held = results.rows, self._held()
         team_ids = self._clubs.identify(rows, held)
         rows = self._without_surplus_clubs(version, rows, team_ids, held)
         up_to = known_up_to([(row.kick_off, row.score is not None) for row in rows])
@@ -93,23 +108,47 @@ class _SeasonMerger:
         # Within a season, a club keeps the name that the matches already held give it.
         names = self._clubs.names | {i: name for fixture in held for i, name in fixture.sides}
         used = self._merged.rows_by_file[version.file] = {}
-        for row in rows:
-            home_id, away_id = team_ids[row.home_team], team_ids[row.away_team]
-            if home_id == away_id:
-                self._leave_out(version, f"{row.home_team} and {row.away_team} are one club")
-                continue
+        for (home_id, away_id), row in self._one_row_each(version, rows, team_ids).items():
             fixture = self._as_fixture(row, home_id, away_id, names)
-            earlier = used.get(fixture.match_id)
-            if earlier and earlier.score:
-                if row.score not in (None, earlier.score):
-                    cause = f"{row.home_team} v {row.away_team} is there twice, with two scores"
-                    self._leave_out(version, cause)
-                continue
             used[fixture.match_id] = row
             self._merge_row(as_judged_match(fixture, row, version.source), is_freshest)
-            if row.score and row.status == AWARDED:
+            if row.score and row.state is MatchState.AWARDED:
                 self._merged.awarded[fixture.match_id] = fixture
         self._note_clubs({name: team_ids[name] for row in rows for name in row.clubs}, names)
+
+    def _name_what_is_not_believed(self, version: ResultsVersion, results: ResultList) -> None:
+        for cause in results.left_out:
+            self._leave_out(version, cause)
+        if results.premature:
+            count, first = len(results.premature), results.premature[0].description
+            self._leave_out(
+                version, f"{count} of its scores came before their day, such as {first}"
+            )
+
+    def _one_row_each(
+        self, version: ResultsVersion, rows: list[Result], team_ids: dict[str, int]
+    ) -> dict[tuple[int, int], Result]:
+        """Return the row for each pairing of clubs. A season has one meeting each way."""
+        rows_of = defaultdict(list)
+        for row in rows:
+            rows_of[team_ids[row.home_team], team_ids[row.away_team]].append(row)
+        chosen = {}
+        for (home_id, away_id), listings in rows_of.items():
+            row = max(listings, key=lambda row: (row.score is not None, row.kick_off))
+            with_scores = [listing for listing in listings if listing.score]
+            days = " and ".join(sorted({f"{each.kick_off:%Y-%m-%d}" for each in with_scores}))
+            if home_id == away_id:
+                self._leave_out(version, f"{row.home_team} and {row.away_team} are one club")
+            elif len({listing.score for listing in with_scores}) > 1:
+                cause = f"{' v '.join(row.clubs)} is there twice, with two scores, on {days}"
+                self._leave_out(version, cause)
+                chosen[home_id, away_id] = row._replace(score=None, xg=None, state=None)
+            elif len({listing.kick_off.date() for listing in with_scores}) > 1:
+                note = f"it is listed on {days}, and the last is taken"
+                chosen[home_id, away_id] = row._replace(note=note)
+            else:
+                chosen[home_id, away_id] = row
+        return chosen
 
     def _is_freshest(self, up_to: datetime) -> bool:
         """Whether a file's results go past Understat's, and no earlier file's go further."""
@@ -203,18 +242,21 @@ class _SeasonMerger:
 
 def _with_team_ids(matches: dict[int, JudgedMatch]) -> dict[int, JudgedMatch]:
     """Give ids to the clubs of matches that came from a shot table, which has only names."""
-    id_of_name = {}
+    held_ids = {}
     for match in matches.values():
-        fixture = match.fixture
-        for name, team_id in zip(fixture.clubs, fixture.team_ids, strict=True):
+        for name, team_id in zip(match.fixture.clubs, match.fixture.team_ids, strict=True):
             if team_id is not None:
-                id_of_name[name] = team_id
+                held_ids[name] = team_id
+    # A club that we ship with no real id takes Understat's, under whichever of its names.
+    real_ids = {club_named(name): team_id for name, team_id in held_ids.items()}
 
     def team_id_of(name: str) -> int:
-        if name in id_of_name:
-            return id_of_name[name]
         club = club_named(name)
-        return club.team_id if club else provisional_team_id(name)
+        if name in held_ids:
+            return held_ids[name]
+        if club is None:
+            return provisional_team_id(name)
+        return real_ids.get(club, club.team_id) if club.team_id < 0 else club.team_id
 
     with_ids = dict(matches)
     for match_id, match in matches.items():

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from etl.archive.status import UNDERSTAT, JudgedMatch, Status, join_notes
-from etl.results.season_file import AWARDED, CANCELLED, POSTPONED, Result
+from etl.results.season_file import Result
+from etl.results.statuses import MatchState
 from etl.understat.fixtures import Fixture
 
 _PRECEDENCE = (UNDERSTAT, "import", "openfootball")
@@ -13,9 +14,9 @@ _WAS_AWARDED = "it was awarded"
 def as_judged_match(fixture: Fixture, row: Result, source: str) -> JudgedMatch:
     """Return the match as one row of a file of results gives it."""
     if row.score is None:
-        called_off = row.status if row.status in (POSTPONED, CANCELLED) else None
+        called_off = row.state.called_off if row.state else None
         return JudgedMatch(fixture, None, Status.NOT_PLAYED, row.note, source, called_off)
-    is_awarded = row.status == AWARDED
+    is_awarded = row.state is MatchState.AWARDED
     note = join_notes(_WAS_AWARDED if is_awarded else None, row.note)
     return JudgedMatch(
         fixture, None, Status.RESULT_ONLY, note, source, is_awarded=is_awarded, other_xg=row.xg
@@ -53,6 +54,6 @@ def reschedule(old: JudgedMatch, new: JudgedMatch, is_freshest: bool) -> JudgedM
     if is_freshest:
         fixture = old.fixture._replace(source_time=new.fixture.source_time)
         return replace(old, fixture=fixture, called_off=new.called_off)
-    if new.called_off == CANCELLED:
-        return replace(old, called_off=CANCELLED)
+    if new.called_off == MatchState.CANCELLED:
+        return replace(old, called_off=new.called_off)
     return old

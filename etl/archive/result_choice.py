@@ -5,8 +5,8 @@ from datetime import datetime
 
 from etl.archive.list_choice import latest_fetched
 from etl.archive.store import Archive, UnusableFileError
-from etl.archive.versions import ResultsVersion
-from etl.results.season_file import Result
+from etl.archive.versions import ResultsVersion, fetch_time
+from etl.results.season_file import ResultList
 from etl.understat.scope import LeagueSeason
 
 
@@ -19,7 +19,7 @@ def latest_download(archive: Archive, key: LeagueSeason) -> ResultsVersion | Non
     return None
 
 
-def chosen_results(archive: Archive, key: LeagueSeason) -> dict[ResultsVersion, list[Result]]:
+def chosen_results(archive: Archive, key: LeagueSeason) -> dict[ResultsVersion, ResultList]:
     """Return the rows of openfootball's latest file, and then of every import, oldest first."""
 
     def import_order(version: ResultsVersion) -> tuple[datetime, str]:
@@ -35,3 +35,15 @@ def chosen_results(archive: Archive, key: LeagueSeason) -> dict[ResultsVersion, 
         with suppress(UnusableFileError):
             chosen[version] = archive.read_results(version)
     return chosen
+
+
+def superseded_downloads(archive: Archive, key: LeagueSeason) -> list[ResultsVersion]:
+    """Return openfootball's earlier files that have a name of a club which no later one has."""
+    downloads = [version for version in archive.results.get(key, []) if version.stamp.fetched_at]
+    newest_first = sorted(downloads, key=fetch_time, reverse=True)
+    found, names = [], set(newest_first[0].clubs if downloads else ())
+    for version in newest_first[1:]:
+        if not version.clubs <= names:
+            found.append(version)
+            names |= version.clubs
+    return found

@@ -25,10 +25,17 @@ class Stamp:
     from_mirror: Literal[True] | None = None
     results_only: Literal[True] | None = None
     """The file is a season's results in openfootball's form, and not Understat's data."""
+    results_to: date | None = None
+    """For such a file, the day after which its scores are placeholders, if not `fetched_on`."""
 
     @property
     def key(self) -> LeagueSeason:
         return self.league, self.season
+
+    @property
+    def believed_to(self) -> date | None:
+        """The last day on which a score in a downloaded file of results can be a result."""
+        return self.results_to or self.fetched_on
 
     @property
     def origin(self) -> Literal["source", "mirror", "import"]:

@@ -30,7 +30,7 @@ from etl.archive.versions import (
 )
 from etl.errors import BadPayloadError, EtlError
 from etl.files import sync, write_atomically
-from etl.results.season_file import Result, read_results
+from etl.results.season_file import ResultList, read_results
 from etl.understat.fixtures import Fixture, read_list
 from etl.understat.payloads import Match, as_match, parse
 from etl.understat.scope import LeagueSeason
@@ -71,7 +71,7 @@ class Archive:
         self._latest_arrival = datetime.min
         self._shot_ids: ShotIds | None = None
         self._fixtures_in: dict[str, list[Fixture]] = {}
-        self._results_in: dict[str, list[Result]] = {}
+        self._results_in: dict[str, ResultList] = {}
         self._matches_in: LRUCache[str, dict[int, Match]] = LRUCache(_TABLES_KEPT)
         self._unsynced: set[Path] = set()
         if not is_read_only:
@@ -224,15 +224,15 @@ class Archive:
             self._fixtures_in[version.file] = read_list(payload, *version.stamp.key).fixtures
         return self._fixtures_in[version.file]
 
-    def read_results(self, version: ResultsVersion) -> list[Result]:
+    def read_results(self, version: ResultsVersion) -> ResultList:
         if version.file not in self._results_in:
             self._results_in[version.file] = self._parse_results(version.file)[1]
         return self._results_in[version.file]
 
-    def _parse_results(self, file: str) -> tuple[Stamp, list[Result]]:
+    def _parse_results(self, file: str) -> tuple[Stamp, ResultList]:
         results_file = self._parse(file, envelope.RESULTS_FILE)
         stamp = results_file["shotbase"]
-        return stamp, read_results(results_file["payload"], *stamp.key).rows
+        return stamp, read_results(results_file["payload"], *stamp.key, stamp.believed_to)
 
     def _parse(self, file: str, shape: TypeAdapter[T]) -> T:
         try:

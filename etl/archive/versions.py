@@ -5,7 +5,7 @@ from datetime import datetime
 
 from etl.archive.match_tables import MatchTables
 from etl.archive.stamp import Stamp
-from etl.results.season_file import Result
+from etl.results.season_file import ResultList
 from etl.understat.fixtures import Fixture, FixtureList, implied_fixture
 from etl.understat.payloads import Match, as_match
 from etl.understat.placement import league_of, season_of_all
@@ -56,6 +56,7 @@ class ResultsVersion:
     stamp: Stamp
     fixtures: int
     results: int
+    clubs: frozenset[str]
 
     @property
     def source(self) -> str:
@@ -70,9 +71,10 @@ def fetch_time(version: Version) -> datetime:
     return version.stamp.fetched_at or datetime.min
 
 
-def results_version(file: str, stamp: Stamp, rows: list[Result]) -> ResultsVersion:
-    results = sum(row.score is not None for row in rows)
-    return ResultsVersion(file, stamp, len(rows), results)
+def results_version(file: str, stamp: Stamp, results: ResultList) -> ResultsVersion:
+    scores = sum(row.score is not None for row in results.rows)
+    clubs = frozenset(club for row in results.rows for club in row.clubs)
+    return ResultsVersion(file, stamp, len(results.rows), scores, clubs)
 
 
 def list_version(file: str, stamp: Stamp, listed: FixtureList) -> ListVersion:

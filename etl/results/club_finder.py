@@ -40,8 +40,22 @@ class ClubFinder:
                 self._add(club.team_id, club.name, *club.other_names)
         by_date = sorted(held, key=lambda fixture: fixture.source_time)
         latest_names = {team_id: name for fixture in by_date for team_id, name in fixture.sides}
+        self._held_ids = set(latest_names)
         for team_id, name in latest_names.items():
+            for other_id in self._exact_ids(name) | self._loose_ids(name):
+                if self._is_awaiting_an_id(other_id):
+                    self._give_id(other_id, team_id)
             self._add(team_id, name)
+
+    def _is_awaiting_an_id(self, team_id: int) -> bool:
+        """Whether it is a club that we ship with an id of our own, which no held match uses."""
+        return team_id < 0 and team_id not in self._held_ids and team_id not in self.new
+
+    def _give_id(self, provisional_id: int, team_id: int) -> None:
+        for ids in self._ids_by_name.values():
+            if provisional_id in ids:
+                ids.remove(provisional_id)
+                ids.add(team_id)
 
     def _add(self, team_id: int, name: str, *other_names: str) -> None:
         self.names[team_id] = name
@@ -93,13 +107,16 @@ class ClubFinder:
         A club plays once a day, so two names for its opponent on that day are one club.
         """
         names = sorted({name for row in rows for name in row.clubs})
-        team_ids = self.known(names, season_of(rows[0].kick_off))
-        for name, weights in sorted(_evidence(rows, held, team_ids).items()):
+        team_ids = self.known(names, season_of(rows[0].kick_off)) if rows else {}
+        settled = {name: i for name, i in team_ids.items() if not self._is_awaiting_an_id(i)}
+        for name, weights in sorted(_evidence(rows, held, settled).items()):
             candidates = weights.keys() - team_ids.values()
             if len(candidates) != 1:
                 continue
             (team_id,) = candidates
             if weights[team_id] >= _WEIGHT_OF_A_RESULT:
+                if name in team_ids:
+                    self._give_id(team_ids[name], team_id)
                 team_ids[name] = team_id
                 self._ids_by_name[name_key(self._as_the_user_means(name))].add(team_id)
         return team_ids

@@ -7,13 +7,12 @@ from etl.archive.list_choice import MAX_LOST_FIXTURES, chosen_list
 from etl.archive.match_choice import choose
 from etl.archive.status import Status
 from etl.archive.store import Archive
-from etl.archive.versions import ListVersion, ResultsVersion
+from etl.archive.versions import ListVersion
 from etl.errors import FailureKind, RequestError
 from etl.sources.journal import MAX_RETRY_DAYS, Journal
 from etl.understat.fixtures import Fixture
 from etl.understat.scope import LeagueSeason, label
 
-AnyList = ListVersion | ResultsVersion
 SETTLED_AFTER = timedelta(days=30)
 """This long after a season's last match, its list is not expected to change."""
 SETTLED_LIST_EVERY = timedelta(days=7)
@@ -26,7 +25,7 @@ def is_due_again(last_match: date, last_read: date, today: date) -> bool:
     return not (was_read_settled and was_read_lately)
 
 
-def refuse_if_cut_short(held: AnyList | None, new: AnyList, body: bytes) -> None:
+def refuse_if_cut_short(held: ListVersion | None, new: ListVersion, body: bytes) -> None:
     """Refuse a list that has lost more than a round of the held one's fixtures or results."""
     if held and max(held.results - new.results, held.fixtures - new.fixtures) > MAX_LOST_FIXTURES:
         cause = (

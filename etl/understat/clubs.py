@@ -12,6 +12,7 @@ from pathlib import Path
 @dataclass(frozen=True)
 class Club:
     team_id: int
+    """Understat's. It is negative for a promoted club that Understat has not yet given one."""
     league: str
     name: str
     other_names: tuple[str, ...]

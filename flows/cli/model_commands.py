@@ -101,12 +101,10 @@ def plot(
     if kind == "match" and (not is_id or year):
         cause = "a match takes only its id, which `shotbase scorelines` shows"
         raise typer.BadParameter(add_home_option(cause, home))
-    from warehouse.charts.style import is_ours, save
+    from warehouse.charts.style import is_as_we_saved_it, save
 
-    if out.exists() and not is_ours(out):
-        raise RunError(
-            f"{out} is not a chart that Shotbase drew. Move it, or choose another --out."
-        )
+    if out.exists() and not is_as_we_saved_it(out):
+        raise RunError(f"{out} is not as `plot` left it. Move it, or choose another --out.")
     name_or_id = int(subject) if is_id else subject
     if kind == "match":
         figure = warehouse.plot_match(int(subject), home=home)

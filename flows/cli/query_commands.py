@@ -100,7 +100,7 @@ def status(
     max_age: Annotated[
         float | None,
         p.option(
-            "max-age", "Exit 1 unless a run completed in this many days.", min=0, metavar="DAYS"
+            "max-age", "Exit 1 unless a run published in this many days.", min=0, metavar="DAYS"
         ),
     ] = None,
     home: p.HomePath = None,

@@ -98,21 +98,21 @@ def _no_model(home: HomeFolder) -> str:
 
 
 def check_age(home: HomeFolder, days: float) -> None:
-    """Fail unless a run has completed within these days.
+    """Fail unless a run has published within these days, even with problems.
 
     A rebuild, a model or an evaluation brings no data, so it does not count.
     """
     ends = [
         run.finished_at
         for run in run_records.read_all(home)
-        if run.outcome == "complete" and run.command in _BRING_DATA and run.finished_at
+        if run.was_published and run.command in _BRING_DATA and run.finished_at
     ]
     if not ends:
-        raise RunError("No run, ingest or import has completed.")
+        raise RunError("No run, ingest or import has published.")
     is_recent = (run_records.now() - max(ends)).total_seconds() <= days * 86_400
     if not is_recent:
         raise RunError(
-            f"No run has completed within --max-age {days:g}. "
+            f"No run has published within --max-age {days:g}. "
             f"The last one did at {max(ends):%Y-%m-%d %H:%M} UTC."
         )
 

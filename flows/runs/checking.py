@@ -114,7 +114,7 @@ def _unknown_matches(seasons: SeasonRows, today: date) -> str | None:
     sentences = []
     if absent := [key for key, row in past.items() if not row]:
         sentences.append(f"No match is held of {seasons_in_words(absent)}.")
-    if missing := {key: row["missing"] for key, row in past.items() if row and row["missing"]}:
+    if missing := {key: row["not_held"] for key, row in past.items() if row and row["not_held"]}:
         sentences.append(f"Neither shots nor a result are held for {_by_season(missing)}.")
     return " ".join(sentences) or None
 
@@ -158,7 +158,7 @@ def _why_behind(row: dict[str, Any] | None, season: int, today: date) -> str | N
         return "none has it" if is_under_way else None
     known = f"results are known up to {row['results_to']}" if row["results_to"] else "no result yet"
     if row["late_in_a_row"] >= _LATE_IN_A_ROW and today < row["last_date"] + SETTLED_AFTER:
-        return f"{known}, and {row['late_in_a_row']} later fixtures are over a week late"
-    if is_under_way and row["missing"] and row["last_date"] + _LONGEST_BREAK < today:
+        return f"{known}, and {row['late_in_a_row']} fixtures are over a week late"
+    if is_under_way and row["not_held"] and row["last_date"] + _LONGEST_BREAK < today:
         return f"{known}, and none lists the fixtures after {row['last_date']}"
     return None

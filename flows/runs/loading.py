@@ -11,7 +11,7 @@ from etl.archive.merging import Merged, merge_results
 from etl.archive.store import Archive, UnusableFileError
 from etl.archive.warehouse_rows import WarehouseRows
 from etl.importers.home_files.club_names import read_club_names
-from etl.importers.home_files.rulings import ruling_rows
+from etl.importers.home_files.rulings import apply_rulings
 from etl.sources.journal import Journal
 from flows.runs import console, records
 from flows.runs.failures import RunError
@@ -69,7 +69,8 @@ def _load_usable_files(db: Connection, home: HomeFolder, archive: Archive) -> in
     while True:
         try:
             merged = merge_results(archive, choose_all(archive, given_up), own_names)
-            matches = load(db, WarehouseRows(archive, merged, ruling_rows(home.rulings, merged)))
+            merged, rulings = apply_rulings(home.rulings, merged)
+            matches = load(db, WarehouseRows(archive, merged, rulings))
             break
         except UnusableFileError:
             continue  # the archive has dropped that file, so the versions are chosen again

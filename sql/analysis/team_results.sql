@@ -52,7 +52,12 @@ select
     r.match_id is not null as is_awarded,
     coalesce(if(p.side = 'home', r.home_goals, r.away_goals), p.scored) as goals_for,
     coalesce(if(p.side = 'home', r.away_goals, r.home_goals), p.conceded) as goals_against,
-    coalesce(3 * (r.team_id = p.team_id)::integer, p.pitch_points) as points,
+    case
+        when r.match_id is null then p.pitch_points
+        when r.team_id is null then 1
+        when r.team_id = p.team_id then 3
+        else 0
+    end as points,
     p.pitch_points - p.xpts as points_over_xpts,
     9 * p.win_prob + p.draw_prob - p.xpts * p.xpts as points_variance,
     p.scored - p.xg_for as goals_over_xg,

@@ -6,6 +6,7 @@ with sides as (
         is_played,
         match_date,
         called_off,
+        source,
         unnest([home_team_id, away_team_id]) as team_id
     from main.matches
 ),
@@ -18,7 +19,7 @@ held as (
         count(*) // 2 as fixtures,
         count(*) filter (where is_played) // 2 as played,
         count(*) filter (where called_off = 'cancelled') // 2 as cancelled,
-        max(match_date) filter (where is_played) as results_to,
+        max(match_date) filter (where is_played and source != 'ruling') as results_to,
         bool_or(team_id in (select n.team_id from internal.club_names as n)) as has_known_club
     from sides
     group by league, season
@@ -45,9 +46,22 @@ counted as (
         *,
         coalesce(stopped_after, clubs * (clubs - 1)) as full_season
     from sized
-)
+),
 
 -- From the data alone, so that the passing of a quiet night changes nothing.
+judged as (
+    select
+        *,
+        clubs >= 4 and case
+            when season < latest_season then true
+            when played < fixtures then played + cancelled >= full_season
+            else full_season - played < clubs / 2
+        end as is_over,
+        -- Once a season is over, a fixture with no result is as missing as one that is not held.
+        greatest(full_season - if(is_over, played + cancelled, fixtures), 0) as missing
+    from counted
+)
+
 select
     league,
     season,
@@ -55,13 +69,10 @@ select
     full_season::integer as full_season,
     fixtures,
     played,
-    greatest(full_season - fixtures, 0) as missing,
+    missing,
     stopped_after is not null as is_stopped,
-    clubs >= 4 and case
-        when season < latest_season then played + cancelled >= 0.9 * full_season
-        when played < fixtures then played + cancelled >= full_season
-        else full_season - played < clubs / 2
-    end as is_finished,
-    results_to
-from counted
+    is_over and missing = 0 as is_finished,
+    results_to,
+    is_over
+from judged
 order by league, season;

@@ -7,6 +7,7 @@ with sides as (
         league,
         season,
         is_played,
+        called_off,
         match_id in (select s.match_id from main.shots as s) as has_shots,
         unnest([home_team_id, away_team_id]) as team_id
     from main.matches
@@ -16,8 +17,14 @@ select
     t.league,
     t.season,
     t.team_id,
-    if(s.missing = 0, 0, least(s.missing, greatest(2 * (s.clubs - 1) - count(*), 0)))::integer
-        as missing,
+    least(
+        s.missing,
+        greatest(
+            2 * (s.clubs - 1)
+            - count(*) filter (where t.is_played or t.called_off = 'cancelled' or not s.is_over),
+            0
+        )
+    )::integer as missing,
     count(*) filter (where t.is_played)::integer as club_matches,
     count(*) filter (where t.has_shots)::integer as club_matches_with_shots,
     count(l.match_id)::integer as club_matches_with_line_up

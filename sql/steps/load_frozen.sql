@@ -16,7 +16,11 @@ where
 
 -- Two homes' files can be merged, and then hold the same forecast twice.
 create or replace temp table once as
-select f.* replace (m.match_id as match_id, m.league as league, m.season as season)
+select
+    f.* replace (
+        m.match_id as match_id, m.league as league, m.season as season,
+        m.home_team as home_team, m.away_team as away_team
+    )
 from frozen as f
 left join moved as v on f.match_id = v.old_id
 inner join main.matches as m on m.match_id = coalesce(v.match_id, f.match_id)
@@ -48,3 +52,14 @@ select
     prob
 from cells
 where prob > 1e-9;
+
+-- The result is the forecasts that could not be placed.
+select
+    f.league,
+    f.season,
+    f.home_team || ' v ' || f.away_team as subject,
+    f.made_on
+from frozen as f
+anti join main.matches as m on f.match_id = m.match_id
+anti join moved as v on f.match_id = v.old_id
+order by all;

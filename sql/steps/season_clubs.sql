@@ -1,5 +1,5 @@
--- A season's clubs, with the rulings that were known before the day `made_on`. One with no date
--- counts from the day after the latest match held, as in league_table.
+-- A season's clubs, with the rulings that were made up to the day `ruled_by`. One with no date
+-- counts as made on the day of the latest match held, as in league_table.
 with last_match as (
     select max(match_date) as match_date
     from main.matches
@@ -17,7 +17,7 @@ cross join last_match as m
 left join main.rulings as r
     on
         s.league = r.league and s.season = r.season and s.team_id = r.team_id
-        and coalesce(r.ruled_on, m.match_date) < getvariable('made_on')::date
+        and coalesce(r.ruled_on, m.match_date) <= getvariable('ruled_by')::date
 where s.league = getvariable('league') and s.season = getvariable('season')::integer
 group by s.team_id, t.team
 order by s.team_id;

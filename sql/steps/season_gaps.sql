@@ -1,14 +1,27 @@
 -- What each season lacks. A fixture is late if it has no result over a week after its day, as of
--- the day `today`.
-with dated as (
+-- the day `today`. A source has stopped where its third latest result is, so that a stray score or
+-- two cannot hide that.
+with stops as (
+    select
+        league,
+        season,
+        list_extract(list(match_date order by match_date desc), 3) as stopped_at
+    from main.matches
+    where is_played
+    group by league, season
+),
+
+dated as (
     select
         m.*,
         s.results_to,
-        s.missing,
+        greatest(s.full_season - s.fixtures, 0) as not_held,
         not m.is_played and m.called_off is null and m.match_date < getvariable('today') - 7
-        and not s.is_stopped as is_late
+        and not s.is_stopped as is_late,
+        p.stopped_at
     from main.matches as m
     inner join main.seasons as s on m.league = s.league and m.season = s.season
+    left join stops as p on m.league = p.league and m.season = p.season
 )
 
 select
@@ -16,10 +29,11 @@ select
     season,
     any_value(results_to) as results_to,
     max(match_date) as last_date,
-    any_value(missing) as missing,
-    count(*) filter (where data_status in ('not_fetched', 'result_only')) as without_shots,
+    any_value(not_held) as not_held,
+    count(*) filter (where data_status in ('not_fetched', 'result_only') and source != 'ruling')
+        as without_shots,
     count(*) filter (where is_late) as late,
     min(match_date) filter (where is_late) as first_late,
-    count(*) filter (where is_late and (match_date <= results_to) is not true) as late_in_a_row
+    count(*) filter (where is_late and (match_date <= stopped_at) is not true) as late_in_a_row
 from dated
 group by league, season;

@@ -6,9 +6,9 @@ select
 from main.seasons as s
 inner join main.matches as m on s.league = m.league and s.season = m.season
 where getvariable('today') < make_date(s.season + 1, 9, 1) and s.clubs >= 4
-group by s.league, s.season, s.clubs, s.is_finished
+group by s.league, s.season, s.clubs, s.is_over
 having
     min(m.match_date) <= getvariable('today') + 60
     and len(list_distinct(flatten(list([m.home_team_id, m.away_team_id])))) = s.clubs
-    and (not s.is_finished or max(m.match_date) >= getvariable('today') - 14)
+    and (not s.is_over or max(m.match_date) >= getvariable('today') - 14)
 order by s.league, s.season;

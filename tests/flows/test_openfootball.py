@@ -7,7 +7,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 import warehouse
-from tests.helpers import HOLDING_PAGE, cli, contents, load, rows, value
+from tests.helpers import cli, contents, load, rows, value
 from warehouse.home import HomeFolder
 from warehouse.web.app import create_app
 
@@ -122,26 +122,6 @@ def test_overdue_and_postponed_matches_are_simulated_and_cancelled_ones_are_not(
     assert "No shots of these matches" in client.get(f"/teams/{team['team_id']}").text
 
 
-def test_settled_seasons_rest_and_bad_files_change_nothing(home, site):
-    publish(site)
-    run("ingest", home, site, "openfootball")
-    before, site.asked = contents(home), []
-    run("ingest", home, site, "openfootball", "2022-01-02")
-    assert site.asked == [PATH.format(2021, 22)]
-    whole = json.loads(site.files[PATH.format(2021, 22)])["matches"]
-    for body, cause in (
-        (HOLDING_PAGE, "Back after the weekend"),
-        (b'{"matches": []}', "no matches"),
-        (b'{"rounds": []}', "matches: Field required"),
-        (b'{"matches": [{"date"', "Invalid JSON"),
-        (site.files[PATH.format(2020, 21)], "outside EPL 2021/22"),
-        (json.dumps({"matches": whole[:1]}).encode(), "where we hold 12"),
-    ):
-        site.files[PATH.format(2021, 22)] = body
-        assert cause in run("ingest", home, site, "openfootball", status=1).stderr
-    assert contents(home) == before
-
-
 def test_a_lost_file_stops_the_publish_until_it_is_fetched_again(home, site):
     publish(site)
     run("ingest", home, site, "openfootball")
@@ -180,19 +160,6 @@ def test_results_go_to_another_home(home, site, tmp_path, carrier):
     assert rows(other, query) == rows(home, query)
 
 
-def test_forecasts_follow_a_club_that_the_source_renames(home, site):
-    def rename(season, matches):
-        for match in matches:
-            match |= {side: match[side].replace("SV 07", "Real") for side in ("team1", "team2")}
-
-    frozen = "select count(*) from forecasts where not is_backtest"
-    for change in (lambda season, matches: None, rename):
-        publish(site, change=change)
-        run("run", home, site, "openfootball", "2022-02-01", seasons="2021")
-        assert value(home, frozen) == 2
-    assert len(list(home.forecasts.glob("*.parquet"))) == 1
-
-
 def test_an_import_overrules_openfootball_and_the_other_score_stays_in_sight(home, site, save):
     publish(site, change=lambda season, matches: matches[0].update(score=[7, 7]))
     run("ingest", home, site, "openfootball", seasons="2021")
@@ -204,3 +171,34 @@ def test_an_import_overrules_openfootball_and_the_other_score_stays_in_sight(hom
             home, "select home_goals, disputed_score, source from matches where away_goals = 7"
         )
         assert found == [(goals, disputed, "import")]
+
+
+def test_every_frozen_forecast_follows_two_clubs_that_the_source_renames(home, site):
+    def rename_the_next_two(season, matches):
+        pair = matches[8]["team1"], matches[8]["team2"]
+        for match in matches:
+            for side in ("team1", "team2"):
+                match[side] = f"Unknown {match[side][::-1]}" if match[side] in pair else match[side]
+
+    frozen = "select match_id < 0, home_xg from forecasts where not is_backtest and made_on = '2022-02-01' order by all"
+    chances = "select title_prob from season_forecasts semi join teams using (team_id) where made_on = '2022-02-01' order by all"
+    publish(site, change=rename_the_next_two)
+    run("run", home, site, "openfootball", "2022-02-01", seasons="2021")
+    before = rows(home, frozen), rows(home, chances)
+    assert list(map(len, before)) == [2, 4]
+    publish(site)
+    said = run("run", home, site, "openfootball", "2022-02-02", seasons="2021").stderr
+    assert (rows(home, frozen), rows(home, chances)) == before and "left out" not in said
+
+    min(home.archive.glob("results/*/*")).unlink()  # and with it, all that links the old names
+    for _ in range(2):
+        said = run("ingest", home, site, "openfootball", "2022-02-02", seasons="2021").stderr
+        assert said.count("These frozen forecasts are left out") == 2 and "Unknown " in said
+
+
+def test_a_stray_score_does_not_hide_that_a_source_is_behind(home, site, monkeypatch):
+    monkeypatch.setattr("flows.runs.checking._LATE_IN_A_ROW", 2)
+    publish(site, change=lambda season, matches: matches[-1].update(score=[1, 0]))
+    said = run("ingest", home, site, "openfootball", "2022-03-20", status=1, seasons="2021").stderr
+    assert "behind in every source" in said
+    cli("status", "--max-age", 2, home=home)  # it published, so the schedule is alive

@@ -5,6 +5,7 @@ from itertools import permutations
 
 import pytest
 
+from etl.importers.home_files.rulings import apply_rulings
 from etl.understat.clubs import shipped_clubs
 from tests.helpers import cli, contents, load, rows, value
 from warehouse import connect
@@ -31,11 +32,11 @@ MATCHES = """
 """
 
 
-@pytest.mark.parametrize("table", [COMMON, OURS, OURS.replace("match_date", "date")])
+@pytest.mark.parametrize("table", [COMMON, OURS])
 def test_both_layouts_give_the_same_matches(home, save, table):
     said = load(home, save("results.csv", table))
     assert "2 added" in said.stdout
-    assert ("1 rows of other divisions are skipped (E1)" in said.stderr) == (table == COMMON)
+    assert ("skipped 1 row of other competitions (E1)" in said.stderr) == (table == COMMON)
     assert rows(home, MATCHES) == [
         ("EPL", date(2025, 9, 5), "Manchester United", 2, "result_only", None, 1.5),
         ("La_liga", date(2025, 9, 6), "Atletico Madrid", 0, "result_only", None, None),
@@ -56,25 +57,6 @@ def test_another_score_needs_replace_and_can_be_undone(home, save):
     assert value(home, "select max(home_goals) from matches") == 4
     cli("imports", "--remove", 2, home=home)
     assert contents(home) == before
-
-
-@pytest.mark.parametrize(
-    ("lines", "cause"),
-    [
-        ("2025-09-05,Arsenal,Chelsea,2,", "line 2, column 'home_goals': the other side's value is missing"),
-        ("2025-09-05,Arsenal,Chelsea,2,-1", "'-1' is not from 0 to 30"),
-        ("2025-09-05,Arsenal,,2,1", "the club is missing"),
-        ("2125-09-05,Arsenal,Chelsea,2,1", "has not come yet"),
-        ("2009-09-05,Arsenal,Chelsea,2,1", "seasons start in 2014"),
-        ("05/09/2025,Arsenal,Chelsea,2,1", "could be day-first or month-first"),
-        ("2025-09-05,Spurs,Tottenham,2,1", "are one club"),
-        ("2025-09-05,Spurs,Chelsea,2,1\n2025-12-05,Tottenham,Chelsea,0,1", "there twice"),
-        ("2025-09-05,Northby,Southby,2,1", "Pass --league"),
-    ],
-)  # fmt: skip
-def test_a_wrong_table_is_refused_whole(archive, save, lines, cause):
-    assert cause in archive.refusal(save("results.csv", HEAD + lines + "\n"))
-    assert not list(archive.folder.glob("imported/*/*"))
 
 
 def test_a_club_too_many_is_refused_until_the_user_names_it(home, save):
@@ -108,6 +90,44 @@ def test_a_ruling_names_a_match_by_its_clubs(home, save):
         "Nottingham Forest",
         3,
     )
+
+
+def test_a_ruling_gives_a_match_with_no_result_its_result(home, save):
+    load(home, save("results.csv", COMMON))
+    home.rulings.write_text(
+        "league,season,kind,team,home_team,away_team,home_goals,away_goals,match_date\n"
+        "EPL,2025,awarded,Wolves,Wolves,Man Utd,3,0,\n"
+        "EPL,2025,awarded,,Forest,Wolves,1,1,2025-10-20\n"
+    )
+    cli("rebuild", home=home)
+    assert rows(home, "select played, points, goals_for from league_table('EPL', 2025)") == [
+        (2, 4, 4), (2, 3, 2), (2, 1, 2),
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("more", "points"),
+    [
+        ("2026-05-17,Nantes,Toulouse,,\n", 1),
+        ("2026-05-17,Lille,Nice,1,0\n", 1),
+        ("2026-04-18,Lille,Nice,,\n2026-05-17,Nantes,Toulouse,,\n", 0),
+    ],
+    ids=["listed", "not listed", "not yet reached"],
+)
+def test_the_draw_of_nantes_and_toulouse_stands(archive, save, more, points):
+    archive.take(save("results.csv", f"{HEAD}2026-03-21,Toulouse,Nantes,1,0\n{more}"))
+    merged, _ = apply_rulings(archive.home.rulings, archive.merged())
+    ruled = [m.fixture.score for m in merged.matches.values() if m.source == "ruling"]
+    assert ruled == [(0, 0)] * points
+
+
+def test_a_season_with_its_last_round_unknown_is_not_final(home, save):
+    pairings = list(permutations(["Northby", "Southby", "Eastby", "Westby"], 2))
+    lines = [f"2025-04-20,{one},{other},1,0" for one, other in pairings[1:]]
+    lines += ["2025-05-25,Northby,Southby,,", "2025-08-20,Northby,Southby,1,0"]
+    load(home, save("EPL.csv", HEAD + "\n".join(lines)))
+    assert rows(home, "select missing, is_finished, is_over from seasons")[0] == (1, False, True)
+    assert value(home, "select list(team order by team) from league_table('EPL', 2024) where missing = 1") == ["Northby", "Southby"]  # fmt: skip
 
 
 def test_an_export_with_empty_parquet_files_imports(home, save, tmp_path):

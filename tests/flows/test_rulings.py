@@ -43,3 +43,19 @@ def test_a_wrong_ruling_is_named_and_changes_nothing(home, leader, line, cause):
     said = cli("rebuild", home=home, status=1).stderr
     assert "rulings.csv" in said and "line 2" in said and cause in said
     assert value(home, "select max(points) from league_tables") == leader[1]
+
+
+def test_the_seasons_chances_follow_a_deduction_with_no_new_night(modelled_copy):
+    home = modelled_copy
+    latest = "from season_forecasts qualify made_on = max(made_on) over ()"
+    frozen = rows(home, "from season_forecasts order by all")
+    team, points, chance = rows(home, f"select team, points, title_prob {latest} order by 3 desc")[
+        0
+    ]
+    home.rulings.write_text(HEADER + f"EPL,2021,deduction,{team},24,,,,2022-03-03,\n")
+    cli("rebuild", home=home)
+    ((now, smaller),) = rows(
+        home, f"select points, title_prob from ({latest}) where team = '{team}'"
+    )
+    assert now == points - 24 and smaller < chance / 2
+    assert rows(home, "from season_forecasts where made_on < '2022-03-03' order by all") == frozen

@@ -22,14 +22,16 @@ def add_season(given, season, held, unplayed=0, league="EPL", clubs=6):
 
 
 @pytest.mark.parametrize(
-    ("held", "unplayed", "missing", "is_finished"),
+    ("held", "unplayed", "missing", "is_over"),
     [(30, 0, 0, True), (29, 0, 1, True), (27, 0, 3, False), (29, 1, 0, False), (1, 0, 1, False)],
 )
-def test_a_season_is_finished_when_less_than_a_round_is_missing(
-    given, held, unplayed, missing, is_finished
+def test_a_season_is_over_when_less_than_a_round_is_missing(
+    given, held, unplayed, missing, is_over
 ):
     add_season(given, 2020, held, unplayed)
-    assert given.rows("select missing, is_finished from seasons") == [(missing, is_finished)]
+    assert given.rows("select missing, is_over, is_finished from seasons") == [
+        (missing, is_over, is_over and not missing)
+    ]
 
 
 def test_a_real_league_has_its_size_before_every_club_is_seen(given):

@@ -1,6 +1,10 @@
 """The look of every chart, and the frame of one that stands alone: title, credit and file."""
 
+import hashlib
+import io
+import re
 import warnings
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -34,6 +38,10 @@ SETTINGS: dict[Any, Any] = {
     "savefig.dpi": 130,
 }
 _QUIET = "#555b63"
+_PNG_END_BYTES = 12
+_CHECKSUM = re.compile(
+    rb"<!-- Shotbase checksum \w{64} -->\n|.{4}tEXtComment\0Shotbase checksum \w{64}.{4}", re.DOTALL
+)
 _MAKER = "Drawn by Shotbase"
 
 
@@ -63,8 +71,11 @@ def framed(
 
 
 def save(figure: Figure, file: Path) -> None:
+    """Save a chart with its own checksum inside, by which an edit shows."""
+    image, form = io.BytesIO(), file.suffix[1:].lower()
+    write(figure, image, form)
     with staged(file) as draft:
-        write(figure, draft, file.suffix[1:].lower())
+        draft.write_bytes(_with_checksum(image.getvalue()))
 
 
 def write(figure: Figure, target: Path | BinaryIO, form: str) -> None:
@@ -74,6 +85,16 @@ def write(figure: Figure, target: Path | BinaryIO, form: str) -> None:
         )
 
 
-def is_ours(file: Path) -> bool:
-    with file.open("rb") as start:
-        return _MAKER.encode() in start.read(4096)
+def is_as_we_saved_it(file: Path) -> bool:
+    content = file.read_bytes()
+    return content == _with_checksum(_CHECKSUM.sub(b"", content))
+
+
+def _with_checksum(image: bytes) -> bytes:
+    """Add a checksum as a comment: at the end of an SVG, or as a PNG's last chunk but one."""
+    text = f"Shotbase checksum {hashlib.sha256(image).hexdigest()}".encode()
+    if not image.startswith(b"\x89PNG"):
+        return image + b"<!-- %b -->\n" % text
+    data = b"Comment\0" + text
+    chunk = len(data).to_bytes(4) + b"tEXt" + data + zlib.crc32(b"tEXt" + data).to_bytes(4)
+    return image[:-_PNG_END_BYTES] + chunk + image[-_PNG_END_BYTES:]

@@ -1,5 +1,6 @@
 """Forecasts as they were made before kick-off: one Parquet file for each run that made any."""
 
+import logging
 import re
 from contextlib import suppress
 from datetime import date
@@ -13,7 +14,11 @@ import pyarrow.parquet as pq
 from warehouse.connection import Connection
 from warehouse.database import definitions
 from warehouse.model.score_grids import GRID_SIZE, goal_chances
+from warehouse.names import season_name
 
+log = logging.getLogger(__name__)
+
+_MOST_NAMED = 20
 _NAME = re.compile(r"\d{4}-\d\d-\d\d_\d+\.parquet")
 
 
@@ -52,7 +57,7 @@ def insert_fixtures(db: Connection, tables: list[pa.Table]) -> None:
     for name, values in goal_chances(grids).items():
         rows = rows.select([other for other in rows.column_names if other != name])
         rows = rows.append_column(name, pa.array(values.round(10)))
-    db.register("frozen", rows).execute(definitions.step("load_frozen"))
+    _warn_of_unplaced(db.register("frozen", rows).execute(definitions.step("load_frozen")))
 
 
 def insert_seasons(db: Connection, tables: list[pa.Table]) -> None:
@@ -63,8 +68,24 @@ def insert_seasons(db: Connection, tables: list[pa.Table]) -> None:
         table.append_column("file", pa.repeat(number, len(table)))
         for number, table in enumerate(tables)
     ]
-    db.register("frozen", pa.concat_tables(numbered, promote_options="permissive"))
-    db.execute(definitions.step("load_frozen_seasons"))
+    rows = pa.concat_tables(numbered, promote_options="permissive")
+    db.register("frozen", rows.drop_columns(list({"inputs", "rulings"} & set(rows.column_names))))
+    _warn_of_unplaced(db.execute(definitions.step("load_frozen_seasons")))
+
+
+def _warn_of_unplaced(result: Connection) -> None:
+    rows = result.fetchall()
+    subjects = list(
+        dict.fromkeys(f"{name} in {league} {season_name(year)}" for league, year, name, _ in rows)
+    )
+    if len(subjects) > _MOST_NAMED:
+        subjects[_MOST_NAMED:] = [f"and {len(subjects) - _MOST_NAMED:,} more"]
+    if subjects:
+        log.warning(
+            "These frozen forecasts are left out, since no match or club that is held fits them. "
+            "If a club has been renamed, put its old name in the home's club_names.csv: %s.",
+            "; ".join(subjects),
+        )
 
 
 def lost_days(published: Connection, folder: Path) -> list[date]:

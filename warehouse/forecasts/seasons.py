@@ -1,14 +1,16 @@
 """Forecasts of a whole season: for any day on request, and frozen for the seasons in progress."""
 
 import hashlib
-from datetime import date
+from contextlib import suppress
+from datetime import date, timedelta
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from warehouse import lookup
-from warehouse.connection import Connection, HomePath, literal, records
+from warehouse.connection import Connection, HomePath, literal, records, scalar
 from warehouse.current import connect_current
 from warehouse.database import definitions
 from warehouse.errors import WarehouseError
@@ -37,24 +39,32 @@ def season(
         year = (
             history.season_on(db, league, day) if season is None else lookup.start_year(db, season)
         )
-        return SeasonSoFar(db, league, year, day).forecast()
+        return SeasonSoFar(db, league, year, day, has_that_days_rulings=not as_of).forecast()
 
 
 class SeasonSoFar:
-    def __init__(self, db: Connection, league: str, season: int, day: date) -> None:
-        name, own = (
-            f"{league_name(league)} {season_name(season)}",
-            f"league = {literal(league)} and season = {season}",
+    """A season as it stood on the morning of one day."""
+
+    def __init__(
+        self,
+        db: Connection,
+        league: str,
+        season: int,
+        day: date,
+        has_that_days_rulings: bool = False,
+    ) -> None:
+        name = f"{league_name(league)} {season_name(season)}"
+        own = f"league = {literal(league)} and season = {season}"
+        found = records(
+            db, f"from seasons join internal.tie_breaks using (league, season) where {own}"
         )
-        if not (
-            found := records(
-                db, f"from seasons join internal.tie_breaks using (league, season) where {own}"
-            )
-        ):
+        if not found:
             raise WarehouseError(f"The warehouse does not have {name}.")
         self._rules, self._about = found[0], {"league": league, "season": season, "made_on": day}
         for variable, value in self._about.items():
             db.execute(f"set variable {variable} = {literal(value)}")
+        ruled_by = day if has_that_days_rulings else day - timedelta(1)
+        db.execute(f"set variable ruled_by = date '{ruled_by}'")
         self._clubs = db.execute(definitions.step("season_clubs")).df()
         if len(self._clubs) < self._rules["clubs"]:
             raise WarehouseError(
@@ -78,7 +88,7 @@ class SeasonSoFar:
 
     @property
     def inputs(self) -> str:
-        """Changes only when the forecast may."""
+        """A hash that changes only when the forecast may."""
         parts = (
             pd.util.hash_pandas_object(f, index=False).sum()
             for f in (self._clubs, self._history, self._results, self._cancelled)
@@ -142,18 +152,57 @@ class SeasonSoFar:
 
 def changed_seasons(db: Connection, frozen: list[pa.Table], today: date) -> pa.Table | None:
     """Forecast each season in progress whose inputs are not those of its last frozen forecast."""
-    last_inputs = {
-        (row["league"], row["season"]): row["inputs"]
-        for table in frozen
-        for row in table.select(["league", "season", "inputs"]).to_pylist()
-    }
+    last_frozen = _last_of_each_season(frozen)
     db.execute(f"set variable today = date '{today}'")
     made = []
     for league, year in db.execute(definitions.step("seasons_in_progress")).fetchall():
-        so_far = SeasonSoFar(db, league, year, today)
-        inputs = so_far.inputs
-        if inputs != last_inputs.get((league, year)):
-            made.append(so_far.forecast().assign(inputs=inputs))
-    if not made:
+        key = league, year
+        so_far = SeasonSoFar(db, league, year, today, has_that_days_rulings=True)
+        last, rulings = last_frozen.get(key, {}), _hash_of_rulings(db, *key)
+        if so_far.inputs != last.get("inputs") or last.get("rulings") not in (None, rulings):
+            made.append(so_far.forecast().assign(inputs=so_far.inputs, rulings=rulings))
+    return _as_table(made)
+
+
+def with_new_rulings(db: Connection, frozen: list[pa.Table]) -> pa.Table | None:
+    """Make a season's last forecast again if its rulings have changed since it was frozen.
+
+    The chances then agree with the table, even after a command that freezes nothing.
+    """
+    made = []
+    for key, last in _last_of_each_season(frozen).items():
+        if last.get("rulings") in (None, _hash_of_rulings(db, *key)):
+            continue
+        query = (
+            "select max(ruled_on) from rulings where league = ? and season = ? and ruled_on <= ?"
+        )
+        day = max(last["made_on"], scalar(db, query, *key, date.today()) or date.min)
+        with suppress(WarehouseError):  # the season, or some of its clubs, are no longer held
+            made.append(SeasonSoFar(db, *key, day, has_that_days_rulings=True).forecast())
+    return _as_table(made)
+
+
+def _last_of_each_season(frozen: list[pa.Table]) -> dict[tuple[str, int], dict[str, Any]]:
+    """Return one row of each season's last forecast. `frozen` has the oldest file first."""
+    last = {}
+    for table in frozen:
+        for row in table.drop_columns("position_probs").to_pylist():
+            last[row["league"], row["season"]] = row
+    return last
+
+
+def _hash_of_rulings(db: Connection, league: str, season: int) -> str:
+    query = """
+        select kind, team, points_deducted, home_goals, away_goals, ruled_on
+        from rulings where league = ? and season = ? order by all
+    """
+    rows = db.execute(query, [league, season]).fetchall()
+    return hashlib.sha256(repr(rows).encode()).hexdigest()[:16]
+
+
+def _as_table(forecasts: list[pd.DataFrame]) -> pa.Table | None:
+    if not forecasts:
         return None
-    return pa.Table.from_pandas(pd.concat(made), preserve_index=False).replace_schema_metadata()
+    return pa.Table.from_pandas(
+        pd.concat(forecasts), preserve_index=False
+    ).replace_schema_metadata()

@@ -50,6 +50,8 @@ def write_forecasts(db: Connection, folder: Path, today: date | None) -> Forecas
     if today and (changed := seasons.changed_seasons(db, frozen_seasons, today)):
         frozen_seasons.append(changed)
         new_files[frozen.new_file(folder / "seasons", today)] = changed
+    if remade := seasons.with_new_rulings(db, frozen_seasons):
+        frozen_seasons.append(remade)
     frozen.insert_seasons(db, frozen_seasons)
 
     schema.refresh(db, _TABLES)

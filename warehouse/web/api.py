@@ -52,7 +52,7 @@ _SEASON_STATE = """
 _STORED_CHANCES = """
     select f.*, list(prob order by position) as position_probs
     from (
-        from season_forecasts semi join (from seasons where not is_finished) using (league, season)
+        from season_forecasts semi join (from seasons where not is_over) using (league, season)
         where league = ? and season = ? qualify made_on = max(made_on) over ()
     ) as f join season_positions using (league, season, made_on, team_id)
     group by all order by sum(prob * position)

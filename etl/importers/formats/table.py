@@ -19,6 +19,8 @@ MISSING = frozenset(
     ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "<NA>", "null", "NULL", "None", r"\N"]
 )
 """The ways in which programs write a missing value."""
+_GARBLED_BYTE_ORDER_MARK = "ï»¿"
+"""What is left in the first name when a file has been read as Latin-1 and saved again."""
 TEXT = pa.large_string()
 
 HeaderScore = Callable[[list[str]], int]
@@ -28,6 +30,7 @@ HeaderScore = Callable[[list[str]], int]
 @lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """Return a name without case, spaces or punctuation, so that `x_g` and ` xG ` are one."""
+    name = name.removeprefix(_GARBLED_BYTE_ORDER_MARK)
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).lower())
 
 

@@ -4,13 +4,14 @@ import io
 import warnings
 import zipfile
 import zlib
+from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
 from xml.etree.ElementTree import ParseError
 
 from etl.importers.errors import RefusedError, UnrelatedError
-from etl.importers.formats.delimited import MAX_TITLE_LINES, from_rows
-from etl.importers.formats.table import HeaderScore, Table, as_text
+from etl.importers.formats.delimited import MAX_TITLE_LINES, NumberedRow, from_rows
+from etl.importers.formats.table import HeaderScore, Table, as_text, check_table_size
 from etl.importers.formats.unpacking import open_zip
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, ParseError, LookupError, ValueError, TypeError)
@@ -34,12 +35,24 @@ def read_sheets(content: bytes, score: HeaderScore) -> list[Table]:
 
 def _read_sheet(sheet: Any, score: HeaderScore) -> Table | None:
     sheet.reset_dimensions()  # some programs state them wrongly
-    rows = enumerate((list(map(as_text, row)) for row in sheet.values), 1)
+    rows = _filled_rows(sheet)
     first_rows = list(islice(rows, MAX_TITLE_LINES))
-    header_number, names = max(first_rows, key=lambda row: score(row[1]), default=(0, []))
+    header = max(first_rows, key=lambda row: score(row[1]), default=(0, []))
+    names = header[1]
     if not score(names):
         return None
     width = len(names)
-    below = chain(first_rows[header_number:], rows)
+    below = chain(first_rows[first_rows.index(header) + 1 :], rows)
     padded = ((number, (row + [""] * width)[:width]) for number, row in below)
     return from_rows(names, padded, f"sheet {sheet.title!r}, row")
+
+
+def _filled_rows(sheet: Any) -> Iterator[NumberedRow]:
+    """Yield the rows that have a cell. The empty rows and cells count towards the limits."""
+    cell_count = 0
+    for number, row in enumerate(sheet.values, 1):
+        cell_count += len(row)
+        check_table_size(number, 1)
+        if row:
+            check_table_size(1, cell_count)
+            yield number, list(map(as_text, row))

@@ -1,201 +1,194 @@
-"""Points deductions, awarded matches and play-offs: those that we ship, and the user's own."""
+"""Applying points deductions, awarded matches and play-offs: those that we ship, and the user's."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from datetime import date
+from dataclasses import replace
+from datetime import date, datetime, time
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from etl import understat
 from etl.archive.merging import Merged
+from etl.archive.status import JudgedMatch, Status
 from etl.errors import EtlError
-from etl.importers.errors import RefusedError
-from etl.importers.formats import cells
-from etl.importers.formats.dates import date_parser
-from etl.importers.formats.table import Table, as_records, fold
-from etl.importers.home_files.csv_file import Columns, read_home_file
+from etl.importers.home_files.rulings_file import Ruling, read_rulings
 from etl.understat.clubs import club_named, name_key
 from etl.understat.fixtures import Fixture
 from etl.understat.ids import provisional_match_id
-from etl.understat.scope import SIMULATED_LEAGUE, LeagueSeason, label, league_slug
+from etl.understat.scope import LeagueSeason, label
 
 _SHIPPED = Path(understat.__file__).with_name("rulings.csv")
-_KINDS = ("deduction", "awarded", "play_off")
-_ALWAYS_NEEDED = ("league", "season", "kind", "team")
-
-Row = dict[str, Any]
-"""A row of the `rulings` table."""
+_MIDDAY = time(12)
 
 
-class Ruling(NamedTuple):
-    """A line of a rulings file."""
+class _Placed(NamedTuple):
+    """A ruling with the club and match that it is about."""
 
-    league: str
-    season: int
-    kind: str
-    team: str
-    """The club that is punished, or that wins the awarded match or the play-off."""
-    points_deducted: int | None = None
-    match_id: int | None = None
-    home_goals: int | None = None
-    away_goals: int | None = None
-    ruled_on: date | None = None
-    reason: str | None = None
-    home_team: str | None = None
-    away_team: str | None = None
-    """With `home_team`, another way to name the awarded match."""
+    ruling: Ruling
+    team_id: int | None
+    match: Fixture | None = None
 
-    def as_row(self, team_id: int, match_id: int | None) -> Row:
-        row = self._asdict() | {"team_id": team_id, "match_id": match_id}
-        del row["home_team"], row["away_team"]
-        return row
+    @property
+    def subject(self) -> object:
+        """What it is about. The user's ruling replaces ours on the same subject."""
+        if self.match:
+            return self.match.match_id
+        return self.ruling.kind, self.team_id, self.ruling.season, self.ruling.ruled_on
+
+    def as_row(self) -> dict[str, Any]:
+        row = self.ruling._asdict()
+        del row["home_team"], row["away_team"], row["match_date"]
+        match_id = self.match.match_id if self.match else self.ruling.match_id
+        return row | {"team_id": self.team_id, "match_id": match_id}
 
 
 class _MisfitError(Exception):
-    """A ruling names a club or a match that its season does not have."""
+    """A ruling does not fit the clubs and matches of its season."""
 
 
-def ruling_rows(own_file: Path, merged: Merged) -> list[Row]:
-    """Return the rulings on the seasons that are held.
-
-    The user's replaces ours on the same match, or of the same kind, club, season and day.
-    """
+def apply_rulings(own_file: Path, merged: Merged) -> tuple[Merged, list[dict[str, Any]]]:
+    """Give each awarded match a result if it has none. Also return the rows of `rulings`."""
     seasons = defaultdict(list)
-    for match in merged.matches.values():
-        seasons[match.fixture.key].append(match.fixture)
-    by_subject = _rows_by_subject(_SHIPPED, seasons) | _rows_by_subject(own_file, seasons)
-    rows = [row for same_subject in by_subject.values() for row in same_subject]
+    for held in merged.matches.values():
+        seasons[held.fixture.key].append(held.fixture)
+    shipped, own = _by_subject(_SHIPPED, seasons), _by_subject(own_file, seasons)
+    placed = [each for same_subject in (shipped | own).values() for each in same_subject]
     for match_id, fixture in merged.awarded.items():
-        if match_id not in by_subject and fixture.home_goals != fixture.away_goals:
-            rows.append(_row_for_awarded(fixture))
-    return rows
+        if match_id not in shipped | own and fixture.home_goals != fixture.away_goals:
+            placed.append(_as_ruling(fixture))
+    matches, rows = dict(merged.matches), []
+    for each in placed:
+        match = each.match
+        is_due = match and (each.subject in own or _has_reached(seasons[match.key], match))
+        if match and is_due and not match.is_played:
+            matches[match.match_id] = _with_the_awarded_score(match, each.ruling)
+        if match is None or match.match_id in matches:
+            rows.append(each.as_row())
+    return replace(merged, matches=matches), rows
 
 
-def _rows_by_subject(
+def _has_reached(season: list[Fixture], match: Fixture) -> bool:
+    """Whether the held results have come as far as a match. Until then our ruling on it waits."""
+    others = [fixture for fixture in season if fixture.match_id != match.match_id]
+    if any(other.is_played and other.match_date >= match.match_date for other in others):
+        return True
+    is_listed = len(others) < len(season)
+    return is_listed and all(f.is_played or f.match_date >= match.match_date for f in others)
+
+
+def _with_the_awarded_score(fixture: Fixture, ruling: Ruling) -> JudgedMatch:
+    fixture = fixture._replace(home_goals=ruling.home_goals, away_goals=ruling.away_goals)
+    note = "no source has a result, and this is the awarded one"
+    return JudgedMatch(fixture, None, Status.RESULT_ONLY, note, "ruling", is_awarded=True)
+
+
+def _as_ruling(awarded: Fixture) -> _Placed:
+    """Return a ruling for a match that a file of results gives as awarded."""
+    home, away = awarded.sides
+    team_id, team = home if (awarded.home_goals or 0) > (awarded.away_goals or 0) else away
+    ruling = Ruling(*awarded.key, "awarded", team)
+    ruling = ruling._replace(home_goals=awarded.home_goals, away_goals=awarded.away_goals)
+    return _Placed(ruling, team_id, awarded)
+
+
+def _by_subject(
     file: Path, seasons: dict[LeagueSeason, list[Fixture]]
-) -> dict[object, list[Row]]:
-    """Group a file's rulings by their match, or else by their kind, club, season and day."""
-    by_subject: dict[object, list[Row]] = {}
-    for line, ruling in read_home_file(file, Ruling._fields, _ALWAYS_NEEDED, _parse) or []:
+) -> dict[object, list[_Placed]]:
+    """Place a file's rulings on the seasons that are held."""
+    by_subject: dict[object, list[_Placed]] = {}
+    for line, ruling in read_rulings(file):
         fixtures = seasons.get((ruling.league, ruling.season))
         if not fixtures:
             continue
         try:
-            row = _placed(ruling, fixtures)
+            placed = _place(ruling, fixtures)
         except _MisfitError as error:
             if file == _SHIPPED:
                 continue  # only a part of that season is held
             raise EtlError(
                 f"{file}, line {line}: {error}. Put that right, and run again."
             ) from None
-        subject = row["match_id"] or (ruling.kind, row["team_id"], ruling.season, ruling.ruled_on)
         if ruling.kind == "deduction":  # a club can be punished twice on one day
-            by_subject.setdefault(subject, []).append(row)
+            by_subject.setdefault(placed.subject, []).append(placed)
         else:
-            by_subject[subject] = [row]
+            by_subject[placed.subject] = [placed]
     return by_subject
 
 
-def _placed(ruling: Ruling, fixtures: list[Fixture]) -> Row:
-    """Return the ruling with the ids of its club and match, given its season's fixtures."""
+def _place(ruling: Ruling, fixtures: list[Fixture]) -> _Placed:
     season = label(ruling.league, ruling.season)
     clubs = {name: team_id for fixture in fixtures for team_id, name in fixture.sides}
     team_id = _team_id(ruling.team, clubs)
-    if team_id is None:
+    if ruling.team and team_id is None:
         raise _MisfitError(f"no club of {season} is called {ruling.team!r}")
     if ruling.kind != "awarded":
-        return ruling.as_row(team_id, ruling.match_id)
+        return _Placed(ruling, team_id)
     match = _awarded_match(ruling, clubs, fixtures)
-    if match is None or team_id not in match.team_ids:
+    if match is None or team_id not in (None, *match.team_ids):
         named = ruling.match_id or f"{ruling.home_team} v {ruling.away_team}"
-        raise _MisfitError(f"{ruling.team} have no match {named} in {season}")
+        lack = f"{ruling.team} have no" if ruling.team else "there is no"
+        advice = "For one that no source lists, give home_team, away_team and match_date"
+        raise _MisfitError(f"{lack} match {named} in {season}. {advice}")
     home_lead = (ruling.home_goals or 0) - (ruling.away_goals or 0)
-    lead = home_lead if team_id == match.home_team_id else -home_lead
-    if lead < 0:
+    if team_id is None and home_lead:
+        raise _MisfitError("this ruling needs a value for team, since its score is not a draw")
+    if (home_lead if team_id == match.home_team_id else -home_lead) < 0:
         raise _MisfitError(
             f"the team is the match's winner, but the score has {ruling.team} losing"
         )
-    return ruling.as_row(team_id, match.match_id)
+    return _Placed(ruling, team_id, match if match.is_played else _dated(match, ruling))
 
 
-def _team_id(name: str, clubs: dict[str, int]) -> int | None:
+def _dated(unplayed: Fixture, ruling: Ruling) -> Fixture:
+    """Date a match that has no result. It was over by the day of the ruling, at the latest."""
+    day = ruling.match_date or min(unplayed.match_date, ruling.ruled_on or date.max)
+    if day > date.today():
+        raise _MisfitError(f"the match is dated {day}, which has not come yet. Give ruled_on")
+    if day == unplayed.match_date:
+        return unplayed
+    return unplayed._replace(source_time=datetime.combine(day, _MIDDAY))
+
+
+def _team_id(name: str | None, clubs: dict[str, int]) -> int | None:
     """Return the id of the season's club that has this name, or this as one of its other names."""
+    if name is None:
+        return None
     for held_name, team_id in clubs.items():
         if name_key(held_name) == name_key(name):
             return team_id
     club = club_named(name)
-    return club.team_id if club and club.team_id in clubs.values() else None
+    for held_name, team_id in clubs.items():
+        if club and (club.team_id == team_id or club == club_named(held_name)):
+            return team_id
+    return None
 
 
 def _awarded_match(
-    ruling: Ruling, clubs: dict[str, int], fixtures: Iterable[Fixture]
+    ruling: Ruling, clubs: dict[str, int], fixtures: list[Fixture]
 ) -> Fixture | None:
-    """Find the match by its id, by the provisional id that it once had, or by its clubs."""
-    team_ids = _team_id(ruling.home_team or "", clubs), _team_id(ruling.away_team or "", clubs)
-    by_clubs = None
+    """Find the match by its id, by the provisional id that it once had, or by its clubs.
+
+    One that is not held is made, if the ruling has its clubs and its day.
+    """
     for fixture in fixtures:
         earlier_id = provisional_match_id(*fixture.key, *fixture.team_ids)
         if ruling.match_id in (fixture.match_id, earlier_id):
             return fixture
-        if fixture.team_ids == team_ids:
-            by_clubs = fixture
-    return by_clubs
-
-
-def _row_for_awarded(fixture: Fixture) -> Row:
-    """Return a ruling for a match that a file of results gives as awarded."""
-    home, away = fixture.sides
-    team_id, team = home if (fixture.home_goals or 0) > (fixture.away_goals or 0) else away
-    ruling = Ruling(
-        *fixture.key, "awarded", team, home_goals=fixture.home_goals, away_goals=fixture.away_goals
+    home_id, away_id = _team_id(ruling.home_team, clubs), _team_id(ruling.away_team, clubs)
+    for fixture in fixtures:
+        if fixture.team_ids == (home_id, away_id):
+            return fixture
+    if home_id is None or away_id is None or home_id == away_id or ruling.match_date is None:
+        return None
+    names = {team_id: name for name, team_id in clubs.items()}
+    return Fixture(
+        match_id=provisional_match_id(ruling.league, ruling.season, home_id, away_id),
+        league=ruling.league,
+        season=ruling.season,
+        source_time=datetime.combine(ruling.match_date, _MIDDAY),
+        home_team=names[home_id],
+        away_team=names[away_id],
+        home_team_id=home_id,
+        away_team_id=away_id,
+        home_goals=None,
+        away_goals=None,
     )
-    return ruling.as_row(team_id, fixture.match_id)
-
-
-def _parse(table: Table, columns: Columns) -> list[tuple[int, Ruling]]:
-    """Return each ruling with its line."""
-    parse_date = date_parser(table.distinct(columns["ruled_on"]) if "ruled_on" in columns else [])
-    parsers: dict[str, Callable[[str], Any]] = {
-        "league": lambda text: text if text == SIMULATED_LEAGUE else league_slug(text),
-        "season": cells.season,
-        "kind": _kind,
-        "ruled_on": lambda text: parse_date(text).date(),
-        "points_deducted": cells.whole_number,
-        "match_id": cells.whole_number,
-        "home_goals": _goals,
-        "away_goals": _goals,
-    }
-    values = {
-        name: table.convert(column, cells.optional(parsers.get(name, str)), None).to_pylist()
-        for name, column in columns.items()
-    }
-    rulings = []
-    for line, row in zip(table.row_numbers, as_records(values), strict=True):
-        for name in _needed_for(row):
-            if row.get(name) is None:
-                raise RefusedError(f"line {line}: this ruling needs a value for {name}")
-        rulings.append((line, Ruling(**row)))
-    return rulings
-
-
-def _needed_for(row: dict[str, Any]) -> list[str]:
-    if row["kind"] == "deduction":
-        return [*_ALWAYS_NEEDED, "points_deducted"]
-    if row["kind"] == "awarded":
-        names_the_match = "away_team" if row.get("home_team") else "match_id"
-        return [*_ALWAYS_NEEDED, names_the_match, "home_goals", "away_goals"]
-    return list(_ALWAYS_NEEDED)
-
-
-def _kind(text: str) -> str:
-    for kind in _KINDS:
-        if fold(kind) == fold(text):
-            return kind
-    raise ValueError(f"{text!r} is not one of {', '.join(_KINDS)}")
-
-
-def _goals(text: str) -> int:
-    goals = cells.whole_number(text)
-    if goals < 0:
-        raise ValueError(f"{text!r} is negative")
-    return goals

@@ -162,11 +162,13 @@ class _Intake:
 
     def _store_results(self, found: FoundResults, name: str, name_hint: str | None) -> list[str]:
         """Archive a season's results, and return any remarks on them."""
-        version, notes = self._results.store(found, self._placer, name_hint)
+        version = self._results.store(found, self._placer, name_hint)
         self._files_from[name].add(version.file)
-        if conflict := self._results.find_conflict(version):
+        merged = self._results.merge(version)
+        if conflict := self._results.find_conflict(version, merged):
             self._refuse_conflict(conflict.description, name, [conflict.other_file])
-        return notes
+        rows = merged.rows_by_file.get(version.file, {}).values()
+        return [f"{row.description}: {row.note}" for row in rows if row.note]
 
     def _store_matches(self, contents: Contents, name: str, name_hint: str | None) -> None:
         archive, fixtures = self._archive, []

@@ -14,10 +14,10 @@ from etl.archive.versions import ResultsVersion, results_version
 from etl.importers.contents import FoundResults
 from etl.importers.errors import RefusedError
 from etl.importers.intake.placing import Placer
+from etl.results.acceptance import refuse_unless_usable
 from etl.results.club_finder import OwnNames
 from etl.results.season_file import SEASON_FILE, read_results
 from etl.understat.payloads import parse
-from etl.understat.scope import FIRST_SEASON, label
 
 
 class ResultConflict(NamedTuple):
@@ -34,33 +34,31 @@ class ResultIntake:
         self._own_names = own_names
         self._before = merge_results(archive, understat_matches, own_names)
 
-    def store(
-        self, found: FoundResults, placer: Placer, name_hint: str | None
-    ) -> tuple[ResultsVersion, list[str]]:
-        """Archive one season's results. Return their version, and any remarks on the rows."""
+    def store(self, found: FoundResults, placer: Placer, name_hint: str | None) -> ResultsVersion:
+        """Archive one season's results."""
         parsed = parse(SEASON_FILE, found.payload)
         clubs = {str(row.get(side)) for row in parsed["matches"] for side in ("team1", "team2")}
         key = placer.place_results(found.league, clubs, name_hint), found.season
-        if found.season < FIRST_SEASON:
-            raise RefusedError(f"it has {label(*key)}, and seasons start in {FIRST_SEASON}")
-        rows, notes = read_results(parsed, *key)
-        notes += [f"{row.home_team} v {row.away_team}: {row.note}" for row in rows if row.note]
         stamp = found.stamp or Stamp(*key, results_only=True)
-        version = results_version(json_file_name(stamp, found.payload, IMPORTED), stamp, rows)
+        results = read_results(parsed, *key, stamp.believed_to)
+        refuse_unless_usable(results, *key)
+        version = results_version(json_file_name(stamp, found.payload, IMPORTED), stamp, results)
         self._archive.add(envelope.wrap(stamp, found.payload), [version])
-        return version, notes
+        return version
 
-    def find_conflict(self, version: ResultsVersion) -> ResultConflict | None:
-        """Find a score that another imported file contradicts.
-
-        Refuse the file if any of its rows cannot be loaded.
-        """
-        if version.source != "import":
-            return None
+    def merge(self, version: ResultsVersion) -> Merged:
+        """Merge this file's league. Refuse an imported file if any of its rows is left out."""
         league = version.stamp.league
         merged = merge_results(self._archive, self._understat_matches, self._own_names, league)
-        if causes := merged.left_out.get(version.file):
+        causes = merged.left_out.get(version.file)
+        if causes and version.source == "import":
             raise RefusedError(causes[0])
+        return merged
+
+    def find_conflict(self, version: ResultsVersion, merged: Merged) -> ResultConflict | None:
+        """Find a score that another imported file contradicts."""
+        if version.source != "import":
+            return None
         for match_id, row in merged.rows_by_file[version.file].items():
             for file in self._files_to_compare_with(merged, match_id):
                 other_score = merged.rows_by_file[file][match_id].score

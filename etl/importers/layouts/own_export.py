@@ -15,7 +15,7 @@ from etl.importers.contents import Contents, FoundList, FoundMatch, real_league
 from etl.importers.formats.table import Table
 from etl.importers.layouts.result_table import read_result_table
 from etl.importers.layouts.shot_table import read_shots
-from etl.results.season_file import AWARDED
+from etl.results.statuses import MatchState
 from etl.understat import payloads
 from etl.understat.payloads import MATCH, LineUps
 from etl.understat.scope import LeagueSeason, parse_season
@@ -88,7 +88,7 @@ def read_matches(table: Table) -> Contents:
 def _as_results(matches: Table) -> Contents:
     columns = {name: matches.text(column) for column, name in enumerate(matches.names)}
     is_awarded = pc.equal(pc.utf8_lower(columns["is_placeholder"]), "true")
-    columns["status"] = pc.if_else(is_awarded, AWARDED, columns.pop("called_off"))
+    columns["status"] = pc.if_else(is_awarded, MatchState.AWARDED.value, columns.pop("called_off"))
     columns["match_date"] = columns["source_time"]
     results = replace(matches, names=list(columns), columns=list(columns.values()))
     return read_result_table(results, None)

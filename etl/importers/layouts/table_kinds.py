@@ -8,7 +8,8 @@ from etl.importers.layouts.fixture_table import (
     is_surely_understats,
     read_fixtures,
 )
-from etl.importers.layouts.result_table import count_result_columns, read_result_table
+from etl.importers.layouts.result_columns import count_result_columns
+from etl.importers.layouts.result_table import read_result_table
 from etl.importers.layouts.shot_columns import count_shot_columns
 from etl.importers.layouts.shot_table import read_shots
 

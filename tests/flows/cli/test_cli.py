@@ -199,7 +199,7 @@ def test_the_demo_works_and_never_mixes_with_real_data(
 def test_max_age_tells_that_the_schedule_has_died(home, site):
     site.fault = lambda path, payload: (403, b"No")
     cli("ingest", *site.options(), home=home, status=1)
-    assert "has completed" in cli("status", "--max-age", 1, home=home, status=1).stderr
+    assert "has published" in cli("status", "--max-age", 1, home=home, status=1).stderr
     site.fault = lambda path, payload: None
     cli("ingest", *site.options(), home=home)
     cli("status", "--max-age", 1, home=home)

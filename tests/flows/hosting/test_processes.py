@@ -1,11 +1,14 @@
 """The real command in its own process, with the Prefect server that it starts for itself."""
 
 import signal
+import time
 
 import psutil
 import pytest
 
+from benchmarks.harness import SHOTBASE
 from flows.hosting.local_server import secret
+from tests.etl.importers.test_result_tables import save_workbook_with_a_far_row
 from tests.helpers import all_gone, cli, contents, prefect_search, rows, run_pipeline, start
 
 
@@ -63,3 +66,14 @@ def test_a_failed_run_is_a_failed_flow_run_with_an_artifact_on_the_users_server(
     wanted = {"flow_run_id": {"any_": [ours["id"]]}, "key": {"any_": ["shotbase-run"]}}
     (artifact,) = prefect_search(prefect_url, "artifacts", artifacts=wanted)
     assert "failed" in artifact["data"] and "Not today" in artifact["data"]
+
+
+def test_sigterm_ends_a_long_import_and_nothing_is_kept(home, tmp_path):
+    no_limit = "import etl.importers.formats.table as t; t.MAX_ROWS = 10**10; " + SHOTBASE[-1]
+    far_row = save_workbook_with_a_far_row(tmp_path)
+    with start("import", far_row, home=home, command=(*SHOTBASE[:-1], no_limit)) as run:
+        assert "Reading files" in run.stderr.readline()
+        time.sleep(2)
+        run.terminate()
+        assert "Interrupted" in run.communicate(timeout=20)[1]
+    assert run.returncode == 1 and not list(home.archive.rglob("*.gz"))

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 from matplotlib.text import Text
+from PIL import Image
 
 import warehouse
 from tests.helpers import ROOT, cli, rows, value
@@ -36,8 +37,11 @@ def test_the_command_replaces_only_its_own_charts(modelled, tmp_path, kind, endi
     for _ in range(2):
         cli(*arguments, home=modelled)
     assert out.read_bytes().startswith(b"\x89PNG" if ending == "png" else b"<?xml")
-    out.write_text("mine")
-    assert "not a chart" in cli(*arguments, home=modelled, status=1).stderr
+    if ending == "png":
+        Image.open(out).verify()
+    out.write_bytes(edited := out.read_bytes().replace(b"a", b"b", 1))
+    assert "not as `plot` left it" in cli(*arguments, home=modelled, status=1).stderr
+    assert out.read_bytes() == edited
 
 
 def test_a_name_that_fits_several_players_asks_for_the_id(modelled):
