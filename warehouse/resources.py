@@ -40,3 +40,10 @@ def limit_duckdb_memory(db: "Connection", shots: int = 0) -> None:
 def collect_garbage_rarely() -> None:
     """Raise the garbage collector's thresholds, which takes a tenth off reading the mirror."""
     gc.set_threshold(200_000, 20, 100)
+
+
+def share_freed_memory() -> None:
+    """Make Arrow use the system's allocator. Its own keeps what it frees, about 100 MB in a run."""
+    import pyarrow as pa  # the reading commands start faster without it
+
+    pa.set_memory_pool(pa.system_memory_pool())

@@ -19,7 +19,7 @@ from flows.runs.publishing import publish_only_the_runs_table
 from flows.runs.records import Record
 from warehouse.errors import BusyError, WarehouseError
 from warehouse.home import HomeFolder
-from warehouse.resources import collect_garbage_rarely
+from warehouse.resources import collect_garbage_rarely, share_freed_memory
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -86,6 +86,7 @@ def recorded_run(
     """
     console.show_logs()
     collect_garbage_rarely()
+    share_freed_memory()
     with only_one(home, "run"), console.advising_on(home.path):
         records.recover_last_record(home)
         run = Run(home, options, Record(command), reporter, home.today(options.today))

@@ -6,6 +6,7 @@ import pyarrow as pa
 from warehouse.connection import Connection
 from warehouse.errors import TooFewShotsError
 from warehouse.model import inputs, splits
+from warehouse.resources import ROWS_AT_ONCE
 
 ATTEMPTS = "main.shot_features join (select shot_id, understat_xg from main.shots) using (shot_id)"
 PRODUCTION_COLUMNS = ", ".join(
@@ -18,7 +19,7 @@ _USUAL_ATTEMPTS_A_MATCH = 25
 
 def as_frame(db: Connection, query: str) -> pd.DataFrame:
     """Return the query's shots in order of play, in types that pandas handles quickly."""
-    batches = db.sql(f"{query} order by shot_id").to_arrow_reader()
+    batches = db.sql(f"{query} order by shot_id").to_arrow_reader(ROWS_AT_ONCE)
     empty = _compact(batches.schema.empty_table())
     table = pa.concat_tables([empty, *(_compact(pa.table(batch)) for batch in batches)])
     return table.to_pandas(split_blocks=True, self_destruct=True)
