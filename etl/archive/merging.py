@@ -86,6 +86,7 @@ class _SeasonMerger:
         self._merged, self._key, self._clubs = merged, key, clubs
         self._match_id_of = {fixture.team_ids: fixture.match_id for fixture in understat}
         self._results_by_source: dict[int, dict[str, JudgedMatch]] = {}
+        self._awarded_by: dict[int, str] = {}
         self._understat_up_to = known_up_to([(f.source_time, f.is_played) for f in understat])
         self._any_source_up_to = self._understat_up_to
 
@@ -98,13 +99,14 @@ class _SeasonMerger:
         self._merged.aliases |= {(team_id, name) for name, team_id in team_ids.items()}
 
     def add_file(self, version: ResultsVersion, results: ResultList) -> None:
-        self._name_what_is_not_believed(version, results)
+        self._report_rejected_rows(version, results)
         rows, held = results.rows, self._held()
-        team_ids = self._clubs.identify(rows, held)
+        team_ids = self._clubs.find_or_create_clubs(rows, held)
         rows = self._without_surplus_clubs(version, rows, team_ids, held)
         up_to = known_up_to([(row.kick_off, row.score is not None) for row in rows])
         is_freshest = self._is_freshest(up_to)
-        self._any_source_up_to = max(self._any_source_up_to, up_to)
+        if any(row.score for row in rows):
+            self._any_source_up_to = max(self._any_source_up_to, up_to)
         # Within a season, a club keeps the name that the matches already held give it.
         names = self._clubs.names | {i: name for fixture in held for i, name in fixture.sides}
         used = self._merged.rows_by_file[version.file] = {}
@@ -112,18 +114,25 @@ class _SeasonMerger:
             fixture = self._as_fixture(row, home_id, away_id, names)
             used[fixture.match_id] = row
             self._merge_row(as_judged_match(fixture, row, version.source), is_freshest)
-            if row.score and row.state is MatchState.AWARDED:
-                self._merged.awarded[fixture.match_id] = fixture
+            if row.score:
+                self._note_award(fixture, row, version.source)
         self._note_clubs({name: team_ids[name] for row in rows for name in row.clubs}, names)
 
-    def _name_what_is_not_believed(self, version: ResultsVersion, results: ResultList) -> None:
+    def _note_award(self, result: Fixture, row: Result, source: str) -> None:
+        """Note an awarded result. The source that gave it takes it back by giving another score."""
+        awarded, match_id = self._merged.awarded, result.match_id
+        if row.state is MatchState.AWARDED:
+            awarded[match_id], self._awarded_by[match_id] = result, source
+        elif self._awarded_by.get(match_id) == source and awarded[match_id].score != result.score:
+            del awarded[match_id], self._awarded_by[match_id]
+
+    def _report_rejected_rows(self, version: ResultsVersion, results: ResultList) -> None:
         for cause in results.left_out:
-            self._leave_out(version, cause)
+            self._report(version, cause)
         if results.premature:
             count, first = len(results.premature), results.premature[0].description
-            self._leave_out(
-                version, f"{count} of its scores came before their day, such as {first}"
-            )
+            cause = f"{count} of its scores are placeholders or came early, such as {first}"
+            self._report(version, cause)
 
     def _one_row_each(
         self, version: ResultsVersion, rows: list[Result], team_ids: dict[str, int]
@@ -138,10 +147,10 @@ class _SeasonMerger:
             with_scores = [listing for listing in listings if listing.score]
             days = " and ".join(sorted({f"{each.kick_off:%Y-%m-%d}" for each in with_scores}))
             if home_id == away_id:
-                self._leave_out(version, f"{row.home_team} and {row.away_team} are one club")
+                self._report(version, f"{row.home_team} and {row.away_team} are one club")
             elif len({listing.score for listing in with_scores}) > 1:
                 cause = f"{' v '.join(row.clubs)} is there twice, with two scores, on {days}"
-                self._leave_out(version, cause)
+                self._report(version, cause)
                 chosen[home_id, away_id] = row._replace(score=None, xg=None, state=None)
             elif len({listing.kick_off.date() for listing in with_scores}) > 1:
                 note = f"it is listed on {days}, and the last is taken"
@@ -151,7 +160,7 @@ class _SeasonMerger:
         return chosen
 
     def _is_freshest(self, up_to: datetime) -> bool:
-        """Whether a file's results go past Understat's, and no earlier file's go further."""
+        """Whether a file is fresher than Understat's list, and as fresh as every earlier file."""
         return up_to.date() > self._understat_up_to.date() and up_to >= self._any_source_up_to
 
     def _as_fixture(
@@ -221,7 +230,7 @@ class _SeasonMerger:
         for team_id in surplus:
             hint = self._naming_hint(team_id, {*held_clubs, *newcomers} - set(surplus))
             name = self._clubs.names[team_id]
-            self._leave_out(version, f"{name!r} is not one of the season's {size} clubs. {hint}")
+            self._report(version, f"{name!r} is not one of the season's {size} clubs. {hint}")
         return [row for row in rows if all(team_ids[name] not in surplus for name in row.clubs)]
 
     def _note_clubs(self, team_ids: dict[str, int], names: dict[int, str]) -> None:
@@ -236,7 +245,7 @@ class _SeasonMerger:
         other = self._clubs.most_alike(team_id, among) or "a club that is held"
         return f"If it is {other}, say so in the home's club_names.csv"
 
-    def _leave_out(self, version: ResultsVersion, cause: str) -> None:
+    def _report(self, version: ResultsVersion, cause: str) -> None:
         self._merged.left_out[version.file].append(f"{label(*self._key)}: {cause}")
 
 

@@ -48,12 +48,17 @@ def _with_dispute(match: JudgedMatch, other: JudgedMatch) -> JudgedMatch:
 def reschedule(old: JudgedMatch, new: JudgedMatch, is_freshest: bool) -> JudgedMatch:
     """Merge two sources' rows for an unplayed fixture.
 
-    The new row's date and status count if its source knows of the latest results. A cancellation
-    counts in any case.
+    The new row's date counts if its source knows of the latest results. A new date ends a
+    postponement. Otherwise a match stays called off if either source says so of that date.
     """
+    is_same_day = new.fixture.match_date == old.fixture.match_date
+    is_moved = is_freshest and not is_same_day
+    called_off = old.called_off
+    if is_moved or new.called_off == MatchState.CANCELLED:
+        called_off = new.called_off
+    elif is_same_day:
+        called_off = old.called_off or new.called_off
+    fixture = old.fixture
     if is_freshest:
-        fixture = old.fixture._replace(source_time=new.fixture.source_time)
-        return replace(old, fixture=fixture, called_off=new.called_off)
-    if new.called_off == MatchState.CANCELLED:
-        return replace(old, called_off=new.called_off)
-    return old
+        fixture = fixture._replace(source_time=new.fixture.source_time)
+    return replace(old, fixture=fixture, called_off=called_off)

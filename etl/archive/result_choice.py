@@ -41,7 +41,9 @@ def superseded_downloads(archive: Archive, key: LeagueSeason) -> list[ResultsVer
     """Return openfootball's earlier files that have a name of a club which no later one has."""
     downloads = [version for version in archive.results.get(key, []) if version.stamp.fetched_at]
     newest_first = sorted(downloads, key=fetch_time, reverse=True)
-    found, names = [], set(newest_first[0].clubs if downloads else ())
+    if not downloads:
+        return []
+    found, names = [], set(newest_first[0].clubs)
     for version in newest_first[1:]:
         if not version.clubs <= names:
             found.append(version)

@@ -25,8 +25,8 @@ class Stamp:
     from_mirror: Literal[True] | None = None
     results_only: Literal[True] | None = None
     """The file is a season's results in openfootball's form, and not Understat's data."""
-    results_to: date | None = None
-    """For such a file, the day after which its scores are placeholders, if not `fetched_on`."""
+    placeholders_after: date | None = None
+    """For such a file that was downloaded, the day after which its scores are not results."""
 
     @property
     def key(self) -> LeagueSeason:
@@ -35,7 +35,7 @@ class Stamp:
     @property
     def believed_to(self) -> date | None:
         """The last day on which a score in a downloaded file of results can be a result."""
-        return self.results_to or self.fetched_on
+        return self.placeholders_after or self.fetched_on
 
     @property
     def origin(self) -> Literal["source", "mirror", "import"]:

@@ -1,4 +1,4 @@
-"""Whether a season's file is archived at all. One that has been is never refused afterwards."""
+"""The checks that a season's file of results must pass before it is archived."""
 
 from datetime import date
 
@@ -35,17 +35,12 @@ def refuse_unless_usable(results: ResultList, league: str, season: int) -> None:
 def last_day_to_believe(rows: list[Result], premature_before: list[Result], today: date) -> date:
     """Return the day after which a downloaded file's scores are not results.
 
-    That is today, unless the last download had 0-0 as a placeholder for matches to come. Such a
-    score stays a placeholder after its day, until the file has a real result from that day on.
+    That is today, unless the source writes 0-0 for matches to come, in this download or in the
+    last. Then its scores are believed only up to the last day that has any other score.
     """
-    placeholders = {row.clubs for row in premature_before if row.score == _NIL_NIL}
-    if 2 * len(placeholders) <= len(premature_before):
+    played = [row for row in rows if row.score and row.kick_off.date() <= today]
+    premature = premature_before + [r for r in rows if r.score and r.kick_off.date() > today]
+    placeholders = [row for row in premature if row.score == _NIL_NIL]
+    if 2 * len(placeholders) <= len(premature):
         return today
-    stale_days, real_days = [], [date.min]
-    for row in rows:
-        if row.score == _NIL_NIL and row.clubs in placeholders:
-            stale_days.append(row.kick_off.date())
-        elif row.score and row.kick_off.date() <= today:
-            real_days.append(row.kick_off.date())
-    last_real_day = max(real_days)
-    return last_real_day if any(last_real_day < day <= today for day in stale_days) else today
+    return max((row.kick_off.date() for row in played if row.score != _NIL_NIL), default=date.min)

@@ -21,8 +21,8 @@ _INITIALS_AND_YEARS = re.compile(r"(?<!\S)(AC|AS|CD|RC|RCD|SC|SD|SS|SV|UD|US|1\.
 _SAME_MATCHDAY = timedelta(hours=36)
 _LAST_SEASONS = {204: 2014}
 """The last season of each club whose name has passed to a new one. 204 is the old Parma."""
-_WEIGHT_OF_A_RESULT = 3
-"""Two names are one club if they share this many fixtures, or one match with its score."""
+_FIXTURES_THAT_PROVE_A_NAME = 3
+"""Two names are one club if they share this many fixtures. One result counts as that many."""
 
 
 class ClubFinder:
@@ -44,14 +44,14 @@ class ClubFinder:
         for team_id, name in latest_names.items():
             for other_id in self._exact_ids(name) | self._loose_ids(name):
                 if self._is_awaiting_an_id(other_id):
-                    self._give_id(other_id, team_id)
+                    self._replace_provisional_id(other_id, team_id)
             self._add(team_id, name)
 
     def _is_awaiting_an_id(self, team_id: int) -> bool:
         """Whether it is a club that we ship with an id of our own, which no held match uses."""
         return team_id < 0 and team_id not in self._held_ids and team_id not in self.new
 
-    def _give_id(self, provisional_id: int, team_id: int) -> None:
+    def _replace_provisional_id(self, provisional_id: int, team_id: int) -> None:
         for ids in self._ids_by_name.values():
             if provisional_id in ids:
                 ids.remove(provisional_id)
@@ -114,14 +114,14 @@ class ClubFinder:
             if len(candidates) != 1:
                 continue
             (team_id,) = candidates
-            if weights[team_id] >= _WEIGHT_OF_A_RESULT:
+            if weights[team_id] >= _FIXTURES_THAT_PROVE_A_NAME:
                 if name in team_ids:
-                    self._give_id(team_ids[name], team_id)
+                    self._replace_provisional_id(team_ids[name], team_id)
                 team_ids[name] = team_id
                 self._ids_by_name[name_key(self._as_the_user_means(name))].add(team_id)
         return team_ids
 
-    def identify(self, rows: list[Result], held: list[Fixture]) -> dict[str, int]:
+    def find_or_create_clubs(self, rows: list[Result], held: list[Fixture]) -> dict[str, int]:
         """Return the club of every name in the rows. An unknown name becomes a new club."""
         team_ids = self.learn_from_matches(rows, held)
         unknown = sorted({name for row in rows for name in row.clubs} - team_ids.keys())
@@ -171,6 +171,6 @@ def _evidence(
                 is_that_day = abs(fixture.source_time - row.kick_off) < _SAME_MATCHDAY
                 if is_that_day and fixture.team_ids[known_side] == team_ids[opponent]:
                     team_id, _ = fixture.sides[unknown_side]
-                    is_same_result = row.score == fixture.score
-                    weights[name][team_id] += _WEIGHT_OF_A_RESULT if is_same_result else 1
+                    is_same_result = fixture.is_played and row.score == fixture.score
+                    weights[name][team_id] += _FIXTURES_THAT_PROVE_A_NAME if is_same_result else 1
     return weights

@@ -13,7 +13,7 @@ _NEXT_ROUND = timedelta(days=14)
 
 
 def is_in_season(when: datetime, league: str | None, season: int) -> bool:
-    """Whether a date is in this season. Only Russia's starts in July."""
+    """Whether a date is in this season, which starts on 1 August, or on 1 July in Russia."""
     return season_of(when) == season and (league == "RFPL" or when >= datetime(season, 8, 1))
 
 
@@ -56,8 +56,10 @@ def looks_swapped(matches: list[DatedMatch], league: str | None, today: date) ->
     faults, swapped_faults = (_count_faults(each, league, today) for each in (matches, swapped))
     if faults:
         return swapped_faults < faults / 4
+    # A date after the 12th cannot have been swapped, so its season is certain.
     certain_seasons = {match.season for match in matches if match.when.day > 12}
-    return not swapped_faults and swapped_seasons == certain_seasons != seasons
+    strays_come_back = seasons != certain_seasons and swapped_seasons == certain_seasons
+    return strays_come_back and not swapped_faults
 
 
 def _count_faults(matches: list[DatedMatch], league: str | None, today: date) -> int:

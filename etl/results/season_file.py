@@ -121,7 +121,7 @@ def _as_result(row: _Row) -> Result:
 def _time_of_day(text: str | None) -> time:
     """Return the kick-off's time, or midday if it is unknown. It only orders a day's matches."""
     with suppress(ValueError):
-        given = time.fromisoformat((text or "")[:5])
+        given = datetime.strptime((text or "")[:5], "%H:%M").time()
         if given >= _EARLIEST_KICK_OFF:
             return given
     return _MIDDAY
@@ -152,9 +152,9 @@ def _dated_in_season(
 
 
 def known_up_to(matches: Iterable[tuple[datetime, bool]]) -> datetime:
-    """Return how fresh a source is, given each match's time and whether it has a result.
+    """Return the time of a source's latest result, or of its first fixture if it has no result.
 
-    That is the time of its latest result, or with none the time of its first fixture.
+    Each match is given as its time, and whether it has a result.
     """
     matches = list(matches)
     played = [when for when, is_played in matches if is_played]

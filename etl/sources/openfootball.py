@@ -120,12 +120,12 @@ class _Openfootball:
             refuse_unless_usable(as_given, *key)
         except BadPayloadError as error:
             raise RequestError(FailureKind.CHANGED, f"unexpected data ({error})", body) from None
+        premature = []
         if held:
             self._refuse_if_cut_short(held, as_given, body)
             premature = self.archive.read_results(held).premature
-            stamp = replace(
-                stamp, results_to=last_day_to_believe(as_given.rows, premature, self.today)
-            )
+        last_day = last_day_to_believe(as_given.rows, premature, self.today)
+        stamp = replace(stamp, placeholders_after=last_day)
         results = read_results(payload, *key, stamp.believed_to)
         new = results_version(json_file_name(stamp, body), stamp, results)
         if held is None or digest(body) not in held.file or new.results != held.results:

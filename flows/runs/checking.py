@@ -30,7 +30,7 @@ from warehouse.names import counted
 
 log = logging.getLogger(__name__)
 
-_LATE_IN_A_ROW = 15
+_MOST_LATE_FIXTURES = 15
 """More than a round, so that one postponed weekend is no alarm."""
 _LONGEST_BREAK = timedelta(days=35)
 _SEASONS_NAMED = 6
@@ -157,8 +157,11 @@ def _why_behind(row: dict[str, Any] | None, season: int, today: date) -> str | N
     if not row:
         return "none has it" if is_under_way else None
     known = f"results are known up to {row['results_to']}" if row["results_to"] else "no result yet"
-    if row["late_in_a_row"] >= _LATE_IN_A_ROW and today < row["last_date"] + SETTLED_AFTER:
-        return f"{known}, and {row['late_in_a_row']} fixtures are over a week late"
+    if (
+        row["late_since_stalling"] >= _MOST_LATE_FIXTURES
+        and today < row["last_date"] + SETTLED_AFTER
+    ):
+        return f"{known}, and {row['late_since_stalling']} fixtures are over a week late"
     if is_under_way and row["not_held"] and row["last_date"] + _LONGEST_BREAK < today:
         return f"{known}, and none lists the fixtures after {row['last_date']}"
     return None

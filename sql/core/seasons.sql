@@ -42,8 +42,9 @@ sized as (
 ),
 
 counted as (
+    -- A stopped season's size already leaves out its cancelled matches.
     select
-        *,
+        * replace (if(stopped_after is null, cancelled, 0) as cancelled),
         coalesce(stopped_after, clubs * (clubs - 1)) as full_season
     from sized
 ),

@@ -1,5 +1,6 @@
--- Only for fixtures that are held. A match's id changes when Understat first gives it one, so a
--- forecast whose id is gone goes by its clubs. If one has since been renamed, the day stands in.
+-- Load the frozen forecasts of fixtures that are held. A match's id changes when Understat first
+-- gives it one, so a forecast whose id is gone is placed by its two clubs' names. If one of those
+-- names is no longer known, it is placed by the other club and the day.
 create or replace temp table moved as
 select distinct
     f.match_id as old_id,
@@ -15,7 +16,7 @@ where
     or (f.match_date = m.match_date and a.team_id = m.away_team_id and h.team_id is null);
 
 -- Two homes' files can be merged, and then hold the same forecast twice.
-create or replace temp table once as
+create or replace temp table placed as
 select
     f.* replace (
         m.match_id as match_id, m.league as league, m.season as season,
@@ -30,7 +31,7 @@ insert into main.forecasts by name
 select
     * exclude (grid),
     false as is_backtest
-from once;
+from placed;
 
 -- A grid is stored flat, row by row.
 insert into main.forecast_probabilities
@@ -41,7 +42,7 @@ with cells as (
         unnest(grid) as prob,
         generate_subscripts(grid, 1) - 1 as cell,
         sqrt(len(grid))::integer as size
-    from once
+    from placed
 )
 
 select

@@ -5,7 +5,7 @@ with stops as (
     select
         league,
         season,
-        list_extract(list(match_date order by match_date desc), 3) as stopped_at
+        list_extract(list(match_date order by match_date desc), 3) as stalled_at
     from main.matches
     where is_played
     group by league, season
@@ -18,7 +18,7 @@ dated as (
         greatest(s.full_season - s.fixtures, 0) as not_held,
         not m.is_played and m.called_off is null and m.match_date < getvariable('today') - 7
         and not s.is_stopped as is_late,
-        p.stopped_at
+        p.stalled_at
     from main.matches as m
     inner join main.seasons as s on m.league = s.league and m.season = s.season
     left join stops as p on m.league = p.league and m.season = p.season
@@ -34,6 +34,7 @@ select
         as without_shots,
     count(*) filter (where is_late) as late,
     min(match_date) filter (where is_late) as first_late,
-    count(*) filter (where is_late and (match_date <= stopped_at) is not true) as late_in_a_row
+    count(*) filter (where is_late and (match_date <= stalled_at) is not true)
+        as late_since_stalling
 from dated
 group by league, season;

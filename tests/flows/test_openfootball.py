@@ -135,7 +135,7 @@ def test_a_lost_file_stops_the_publish_until_it_is_fetched_again(home, site):
 
 
 def test_a_run_fails_only_when_every_source_is_behind(home, site, monkeypatch, save):
-    monkeypatch.setattr("flows.runs.checking._LATE_IN_A_ROW", 2)
+    monkeypatch.setattr("flows.runs.checking._MOST_LATE_FIXTURES", 2)
     publish(site)
     late = date(2022, 2, 20)
     said = run("ingest", home, site, "understat,openfootball", late, status=1).stderr
@@ -197,7 +197,7 @@ def test_every_frozen_forecast_follows_two_clubs_that_the_source_renames(home, s
 
 
 def test_a_stray_score_does_not_hide_that_a_source_is_behind(home, site, monkeypatch):
-    monkeypatch.setattr("flows.runs.checking._LATE_IN_A_ROW", 2)
+    monkeypatch.setattr("flows.runs.checking._MOST_LATE_FIXTURES", 2)
     publish(site, change=lambda season, matches: matches[-1].update(score=[1, 0]))
     said = run("ingest", home, site, "openfootball", "2022-03-20", status=1, seasons="2021").stderr
     assert "behind in every source" in said

@@ -5,6 +5,7 @@ from itertools import permutations
 
 import pytest
 
+from etl.errors import EtlError
 from etl.importers.home_files.rulings import apply_rulings
 from etl.understat.clubs import shipped_clubs
 from tests.helpers import cli, contents, load, rows, value
@@ -119,6 +120,32 @@ def test_the_draw_of_nantes_and_toulouse_stands(archive, save, more, points):
     merged, _ = apply_rulings(archive.home.rulings, archive.merged())
     ruled = [m.fixture.score for m in merged.matches.values() if m.source == "ruling"]
     assert ruled == [(0, 0)] * points
+
+
+RULING = "league,season,kind,team,home_team,away_team,home_goals,away_goals,match_date\n"
+
+
+@pytest.mark.parametrize("name", ["Parma", "Parma Calcio 1913", "The Crusaders"])
+def test_a_ruling_knows_every_name_of_a_club(archive, save, name):
+    archive.own_names = {"The Crusaders": "230"}
+    archive.take(save("results.csv", f"{HEAD}2024-09-01,Parma,Lazio,0,1\n"))
+    archive.home.rulings.write_text(f"{RULING}Serie_A,2024,awarded,{name},{name},Lazio,3,0,\n")
+    _, rulings = apply_rulings(archive.home.rulings, archive.merged())
+    assert [ruling["team_id"] for ruling in rulings] == [230]
+
+
+def test_a_rulings_match_is_dated_in_its_season(archive, save):
+    archive.take(save("results.csv", f"{HEAD}2024-09-01,Parma,Lazio,0,1\n"))
+    archive.home.rulings.write_text(
+        f"{RULING}Serie_A,2024,awarded,Lazio,Lazio,Parma,3,0,2024-02-01\n"
+    )
+    with pytest.raises(EtlError, match="2024-02-01 is outside Serie_A 2024/25"):
+        apply_rulings(archive.home.rulings, archive.merged())
+
+
+def test_a_stopped_seasons_cancelled_matches_hide_no_missing_result(home, save):
+    load(home, save("F1.csv", f"{HEAD[:-1]},status\n2019-09-01,Lille,Nice,1,0,\n2020-04-01,Nice,Lille,,,CANC\n2020-09-01,Lille,Nice,1,0,\n"))  # fmt: skip
+    assert value(home, "select missing from seasons where season = 2019") == 278
 
 
 def test_a_season_with_its_last_round_unknown_is_not_final(home, save):

@@ -59,3 +59,4 @@ def test_the_seasons_chances_follow_a_deduction_with_no_new_night(modelled_copy)
     )
     assert now == points - 24 and smaller < chance / 2
     assert rows(home, "from season_forecasts where made_on < '2022-03-03' order by all") == frozen
+    assert "left out" not in cli("rebuild", home=home).stderr

@@ -27,7 +27,8 @@ def plot_player(
             f"join shot_xg using (shot_id) where {own} order by season, shot_id"
         ).df()
     if shots.empty:
-        raise WarehouseError(f"{name} has no shots with xG{f' in {season}' * bool(season)}.")
+        when = f" in {season}" if season else ""
+        raise WarehouseError(f"{name} has no shots with xG{when}.")
     up = shots["x"].to_numpy() * LENGTH_M
     far = int((up < LENGTH_M - _DEPTH_M).sum())
     subtitle = (
@@ -35,7 +36,9 @@ def plot_player(
         f"{span_name(shots['season'].min(), shots['season'].max())}. "
         f"{counted(len(shots), 'shot')}, {counted(shots['is_goal'].sum(), 'goal')} and "
         f"{shots['xg'].sum():.1f} xG, with penalties."
-    ) + f" {counted(far, 'shot')} from over {_DEPTH_M} m, shown at the edge." * bool(far)
+    )
+    if far:
+        subtitle += f" {counted(far, 'shot')} from over {_DEPTH_M} m, shown at the edge."
     with styled():
         figure, body = framed(f"{name}’s shots", subtitle, (8, 5.9), home)
         panel, scale = body.subplots(), 0.6 if len(shots) > 300 else 1

@@ -22,11 +22,13 @@ def plot_team(team: str | int, season: int | str | None = None, *, home: HomePat
             f"where {own} and xg_for is not null order by match_date"
         ).df()
     if matches.empty:
-        raise WarehouseError(f"{name} have no match with xG{f' in {season}' * bool(season)}.")
+        when = f" in {season}" if season else ""
+        raise WarehouseError(f"{name} have no match with xG{when}.")
     seasons, places = matches["season"], np.arange(len(matches))
     window = 1 if len(matches) < 10 else 5 if seasons.nunique() == 1 else 15
     subtitle = f"{span_name(seasons.min(), seasons.max())}, {counted(len(matches), 'match', 'es')}."
-    subtitle += f" Dots are matches, and lines the average of the last {window}." * (window > 1)
+    if window > 1:
+        subtitle += f" Dots are matches, and lines the average of the last {window}."
     with styled():
         figure, body = framed(f"{name}: xG for and against", subtitle, (11, 4.8), home)
         panel = body.subplots()

@@ -90,11 +90,15 @@ def _warn_of_unplaced(result: Connection) -> None:
 
 def lost_days(published: Connection, folder: Path) -> list[date]:
     """Return the days on which the published file has frozen forecasts, and the folder has none."""
+    of_fixtures = "select distinct made_on from main.forecasts where not is_backtest"
+    # A season's forecast that was made again for a new ruling has that ruling's day, and no file.
+    of_seasons = """
+        select distinct made_on from main.season_forecasts as f
+        anti join main.rulings as r
+            on f.league = r.league and f.season = r.season and f.made_on = r.ruled_on
+    """
     lost = set()
-    for own_folder, query in (
-        (folder, "select distinct made_on from main.forecasts where not is_backtest"),
-        (folder / "seasons", "select distinct made_on from main.season_forecasts"),
-    ):
+    for own_folder, query in ((folder, of_fixtures), (folder / "seasons", of_seasons)):
         tables, _ = read_all(own_folder)
         days = {day for table in tables for day in table["made_on"].cast(pa.date32()).to_pylist()}
         with suppress(duckdb.CatalogException, duckdb.BinderException):  # the analyst changed it

@@ -80,10 +80,10 @@ class SeasonSoFar:
             "order by match_id, side"
         ).df()
         # No source dates a cancellation, so it counts once the season's latest result is known.
-        is_known = (self._rules["results_to"] or date.min) <= day
+        cancellations_count = (self._rules["results_to"] or date.min) <= day
         self._cancelled = db.execute(
             "select home_team_id, away_team_id from matches "
-            f"where {own} and called_off = 'cancelled' and {is_known} order by all"
+            f"where {own} and called_off = 'cancelled' and {cancellations_count} order by all"
         ).df()
 
     @property
@@ -101,7 +101,9 @@ class SeasonSoFar:
         clubs, rules, rows = pd.Index(self._clubs["team_id"]), self._rules, self._results
         own, other = clubs.get_indexer(rows["team_id"]), clubs.get_indexer(rows["opponent_id"])
         is_away = (rows["side"] == "away").to_numpy()
-        cells = is_away.astype(int), np.where(is_away, other, own), np.where(is_away, own, other)
+        # Goals and points are indexed by side, home club and away club.
+        home_club, away_club = np.where(is_away, other, own), np.where(is_away, own, other)
+        cells = is_away.astype(int), home_club, away_club
         goals, points = np.zeros((2, 2, len(clubs), len(clubs)), np.int8)
         goals[cells], points[cells] = rows["goals_for"], rows["points"]
         is_over = rules["is_stopped"] and len(rows) >= 2 * rules["full_season"]

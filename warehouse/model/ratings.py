@@ -221,9 +221,9 @@ def walk(
     )
     evidence = _evidence(matches, settings)
     league, logs = Ratings(settings), np.empty((len(matches), 2))
-    for today in (
-        np.split(np.arange(len(days)), np.flatnonzero(np.diff(days)) + 1) if len(days) else ()
-    ):
+    if matches.empty:
+        return logs, league
+    for today in np.split(np.arange(len(days)), np.flatnonzero(np.diff(days)) + 1):
         league.advance(int(days[today[0]]), int(seasons[today].max()))
         design = league.design(home[today], away[today])
         logs[today] = (design @ league.in_goals()).reshape(2, -1).T

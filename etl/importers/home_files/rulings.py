@@ -11,7 +11,8 @@ from etl.archive.merging import Merged
 from etl.archive.status import JudgedMatch, Status
 from etl.errors import EtlError
 from etl.importers.home_files.rulings_file import Ruling, read_rulings
-from etl.understat.clubs import club_named, name_key
+from etl.results.dating import is_in_season
+from etl.understat.clubs import club_named, name_key, shipped_clubs
 from etl.understat.fixtures import Fixture
 from etl.understat.ids import provisional_match_id
 from etl.understat.scope import LeagueSeason, label
@@ -28,8 +29,8 @@ class _Placed(NamedTuple):
     match: Fixture | None = None
 
     @property
-    def subject(self) -> object:
-        """What it is about. The user's ruling replaces ours on the same subject."""
+    def override_key(self) -> object:
+        """The match or penalty that it is about. The user's ruling on that replaces ours."""
         if self.match:
             return self.match.match_id
         return self.ruling.kind, self.team_id, self.ruling.season, self.ruling.ruled_on
@@ -50,15 +51,17 @@ def apply_rulings(own_file: Path, merged: Merged) -> tuple[Merged, list[dict[str
     seasons = defaultdict(list)
     for held in merged.matches.values():
         seasons[held.fixture.key].append(held.fixture)
-    shipped, own = _by_subject(_SHIPPED, seasons), _by_subject(own_file, seasons)
-    placed = [each for same_subject in (shipped | own).values() for each in same_subject]
+    shipped, own = (_place_all(file, seasons, merged.aliases) for file in (_SHIPPED, own_file))
+    placed = [each for group in (shipped | own).values() for each in group]
     for match_id, fixture in merged.awarded.items():
         if match_id not in shipped | own and fixture.home_goals != fixture.away_goals:
             placed.append(_as_ruling(fixture))
     matches, rows = dict(merged.matches), []
     for each in placed:
         match = each.match
-        is_due = match and (each.subject in own or _has_reached(seasons[match.key], match))
+        is_due = match and (
+            each.override_key in own or _results_have_reached(seasons[match.key], match)
+        )
         if match and is_due and not match.is_played:
             matches[match.match_id] = _with_the_awarded_score(match, each.ruling)
         if match is None or match.match_id in matches:
@@ -66,8 +69,11 @@ def apply_rulings(own_file: Path, merged: Merged) -> tuple[Merged, list[dict[str
     return replace(merged, matches=matches), rows
 
 
-def _has_reached(season: list[Fixture], match: Fixture) -> bool:
-    """Whether the held results have come as far as a match. Until then our ruling on it waits."""
+def _results_have_reached(season: list[Fixture], match: Fixture) -> bool:
+    """Whether the season's results have come as far as this match. A shipped ruling waits for that.
+
+    They have if a match of its day or later has a result, or if it is listed and all before it do.
+    """
     others = [fixture for fixture in season if fixture.match_id != match.match_id]
     if any(other.is_played and other.match_date >= match.match_date for other in others):
         return True
@@ -90,17 +96,17 @@ def _as_ruling(awarded: Fixture) -> _Placed:
     return _Placed(ruling, team_id, awarded)
 
 
-def _by_subject(
-    file: Path, seasons: dict[LeagueSeason, list[Fixture]]
+def _place_all(
+    file: Path, seasons: dict[LeagueSeason, list[Fixture]], aliases: set[tuple[int, str]]
 ) -> dict[object, list[_Placed]]:
-    """Place a file's rulings on the seasons that are held."""
-    by_subject: dict[object, list[_Placed]] = {}
+    """Place a file's rulings on the seasons that are held, and group them by `override_key`."""
+    by_key: dict[object, list[_Placed]] = {}
     for line, ruling in read_rulings(file):
         fixtures = seasons.get((ruling.league, ruling.season))
         if not fixtures:
             continue
         try:
-            placed = _place(ruling, fixtures)
+            placed = _place(ruling, fixtures, _ids_by_name(fixtures, aliases))
         except _MisfitError as error:
             if file == _SHIPPED:
                 continue  # only a part of that season is held
@@ -108,20 +114,22 @@ def _by_subject(
                 f"{file}, line {line}: {error}. Put that right, and run again."
             ) from None
         if ruling.kind == "deduction":  # a club can be punished twice on one day
-            by_subject.setdefault(placed.subject, []).append(placed)
+            by_key.setdefault(placed.override_key, []).append(placed)
         else:
-            by_subject[placed.subject] = [placed]
-    return by_subject
+            by_key[placed.override_key] = [placed]
+    return by_key
 
 
-def _place(ruling: Ruling, fixtures: list[Fixture]) -> _Placed:
+def _place(ruling: Ruling, fixtures: list[Fixture], clubs: dict[str, int]) -> _Placed:
     season = label(ruling.league, ruling.season)
-    clubs = {name: team_id for fixture in fixtures for team_id, name in fixture.sides}
-    team_id = _team_id(ruling.team, clubs)
+    team_id = clubs.get(name_key(ruling.team or ""))
     if ruling.team and team_id is None:
         raise _MisfitError(f"no club of {season} is called {ruling.team!r}")
     if ruling.kind != "awarded":
         return _Placed(ruling, team_id)
+    day = ruling.match_date
+    if day and not is_in_season(datetime.combine(day, _MIDDAY), ruling.league, ruling.season):
+        raise _MisfitError(f"{day} is outside {season}")
     match = _awarded_match(ruling, clubs, fixtures)
     if match is None or team_id not in (None, *match.team_ids):
         named = ruling.match_id or f"{ruling.home_team} v {ruling.away_team}"
@@ -148,18 +156,15 @@ def _dated(unplayed: Fixture, ruling: Ruling) -> Fixture:
     return unplayed._replace(source_time=datetime.combine(day, _MIDDAY))
 
 
-def _team_id(name: str | None, clubs: dict[str, int]) -> int | None:
-    """Return the id of the season's club that has this name, or this as one of its other names."""
-    if name is None:
-        return None
-    for held_name, team_id in clubs.items():
-        if name_key(held_name) == name_key(name):
-            return team_id
-    club = club_named(name)
-    for held_name, team_id in clubs.items():
-        if club and (club.team_id == team_id or club == club_named(held_name)):
-            return team_id
-    return None
+def _ids_by_name(fixtures: list[Fixture], aliases: set[tuple[int, str]]) -> dict[str, int]:
+    """Return the id of each of a season's clubs, under the key of every name that it has."""
+    held = {team_id: name for fixture in fixtures for team_id, name in fixture.sides}
+    names = [(team_id, alias) for team_id, alias in sorted(aliases) if team_id in held]
+    shipped = {club.team_id: club for club in shipped_clubs()}
+    for team_id, held_name in held.items():
+        if club := shipped.get(team_id) or club_named(held_name):
+            names += [(team_id, name) for name in (club.name, *club.other_names)]
+    return {name_key(name): team_id for team_id, name in [*names, *held.items()]}
 
 
 def _awarded_match(
@@ -173,13 +178,13 @@ def _awarded_match(
         earlier_id = provisional_match_id(*fixture.key, *fixture.team_ids)
         if ruling.match_id in (fixture.match_id, earlier_id):
             return fixture
-    home_id, away_id = _team_id(ruling.home_team, clubs), _team_id(ruling.away_team, clubs)
+    home_id, away_id = (clubs.get(name_key(n or "")) for n in (ruling.home_team, ruling.away_team))
     for fixture in fixtures:
         if fixture.team_ids == (home_id, away_id):
             return fixture
     if home_id is None or away_id is None or home_id == away_id or ruling.match_date is None:
         return None
-    names = {team_id: name for name, team_id in clubs.items()}
+    names = {team_id: name for fixture in fixtures for team_id, name in fixture.sides}
     return Fixture(
         match_id=provisional_match_id(ruling.league, ruling.season, home_id, away_id),
         league=ruling.league,

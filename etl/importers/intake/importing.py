@@ -167,8 +167,7 @@ class _Intake:
         merged = self._results.merge(version)
         if conflict := self._results.find_conflict(version, merged):
             self._refuse_conflict(conflict.description, name, [conflict.other_file])
-        rows = merged.rows_by_file.get(version.file, {}).values()
-        return [f"{row.description}: {row.note}" for row in rows if row.note]
+        return self._results.notes(version, merged)
 
     def _store_matches(self, contents: Contents, name: str, name_hint: str | None) -> None:
         archive, fixtures = self._archive, []

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection
+from datetime import date
 from typing import NamedTuple
 
 from etl.archive import envelope
@@ -42,6 +43,12 @@ class ResultIntake:
         stamp = found.stamp or Stamp(*key, results_only=True)
         results = read_results(parsed, *key, stamp.believed_to)
         refuse_unless_usable(results, *key)
+        if stamp.origin == "import":
+            for row in results.rows:
+                if row.score and row.kick_off.date() > date.today():
+                    raise RefusedError(
+                        f"{row.description} has a result, and that day has not come yet"
+                    )
         version = results_version(json_file_name(stamp, found.payload, IMPORTED), stamp, results)
         self._archive.add(envelope.wrap(stamp, found.payload), [version])
         return version
@@ -68,7 +75,7 @@ class ResultIntake:
         return None
 
     def _files_to_compare_with(self, merged: Merged, match_id: int) -> list[str]:
-        """Return the newest earlier import that has this result, and this import's files."""
+        """Return this import's files that have this result, and then the newest earlier one."""
         earlier, current = [], []
         for file, rows in merged.rows_by_file.items():
             is_imported = self._archive.files[file].stamp.origin == "import"
@@ -77,7 +84,18 @@ class ResultIntake:
                     earlier.append(file)
                 else:
                     current.append(file)
-        return earlier[-1:] + current
+        return current + earlier[-1:]
+
+    def notes(self, version: ResultsVersion, merged: Merged) -> list[str]:
+        """Return a remark on each row that is not loaded just as the file has it."""
+        notes = []
+        for match_id, row in merged.rows_by_file.get(version.file, {}).items():
+            if row.state and row.state.called_off and merged.matches[match_id].fixture.is_played:
+                note = f"it is {row.state} here, but the result that is held stays"
+                notes.append(f"{row.description}: {note}")
+            elif row.note:
+                notes.append(f"{row.description}: {row.note}")
+        return notes
 
     def count_changes(
         self, all_files: Collection[str], understat_matches: dict[int, JudgedMatch]

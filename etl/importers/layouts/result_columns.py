@@ -46,6 +46,7 @@ _LEAGUE_CODES = {
     "Bundesliga": ["D1", "BL1", "1. Bundesliga", "Fußball-Bundesliga"],
     "Serie_A": ["I1", "SA"],
     "Ligue_1": ["F1", "FL1"],
+    "RFPL": ["RPL", "Russian Premier League", "Russia Premier League"],
 }
 _COUNTRY_NAMES = {
     "EPL": ["England", "English", "ENG"],
@@ -63,6 +64,9 @@ _OUTSIDE_THE_LEAGUE = re.compile(
 )
 _SCORE = re.compile(r"(0|[1-9]\d?) ?[-–—−] ?(0|[1-9]\d?)|(\d) ?: ?(\d)")
 _HALF_TIME_IN_BRACKETS = re.compile(r" ?\(\d+ ?\D ?\d+\)$")
+_STATE_IN_A_REMARK = re.compile(
+    r"\bmatch (awarded|postponed|abandoned|suspended|cancell?ed)(?! from)", re.IGNORECASE
+)
 _NO_SCORE_YET = ("", "v", "vs")
 
 Columns = dict[str, list[int]]
@@ -120,7 +124,18 @@ def read_field(table: Table, columns: list[int], parse: Callable[[str], Any]) ->
     return values
 
 
-def parse_league(text: str) -> str:
+def read_leagues(table: Table, columns: Columns) -> list[str | None]:
+    """Return each row's stated league, or `OTHER` if its league or country is not one of ours."""
+    leagues = read_field(table, columns.get("league", []), _parse_league)
+    for row, country in enumerate(read_field(table, columns.get("country", []), _parse_country)):
+        if (country, leagues[row]) == ("RFPL", "EPL"):  # both are called the Premier League
+            leagues[row] = "RFPL"
+        elif country == OTHER or (country and leagues[row] not in (None, country)):
+            leagues[row] = OTHER
+    return leagues
+
+
+def _parse_league(text: str) -> str:
     """Return the league with this name or code, after its country or not, or else `OTHER`."""
     name = fold(text)
     if name in _LEAGUE_BY_CODE:
@@ -128,12 +143,12 @@ def parse_league(text: str) -> str:
     with suppress(ValueError):
         return league_slug(name)
     for country, league in _LEAGUE_BY_COUNTRY.items():
-        if name.startswith(country) and parse_league(name.removeprefix(country)) == league:
+        if name.startswith(country) and _parse_league(name.removeprefix(country)) == league:
             return league
     return OTHER
 
 
-def parse_country(text: str) -> str:
+def _parse_country(text: str) -> str:
     """Return the league that Shotbase holds of this country, or else `OTHER`."""
     return _LEAGUE_BY_COUNTRY.get(fold(text), OTHER)
 
@@ -209,5 +224,5 @@ def parse_score(text: str) -> tuple[int, int] | MatchState | None:
 
 def state_in_notes(text: str) -> MatchState | None:
     """Find a state in a remark such as FBref's `Match awarded to Bochum`."""
-    found = re.search(r"(?i)\bmatch (awarded|postponed|abandoned|suspended|cancell?ed)", text)
+    found = _STATE_IN_A_REMARK.search(text)
     return state_named(found[1]) if found else None

@@ -54,7 +54,7 @@ def read_result_table(table: Table, season: int | None) -> Contents:
         raise RefusedError("the table has no rows")
     contents = Contents(notes=list(table.notes))
     for find_rows in (_rows_of_other_competitions, _rows_from_before_the_first_season):
-        table, note = _without(table, *find_rows(table, columns))
+        table, note = _skip_rows(table, *find_rows(table, columns))
         if note:
             contents.notes.append(note)
     for league, rows in _by_league(_read_rows(table, columns)).items():
@@ -67,8 +67,11 @@ def read_result_table(table: Table, season: int | None) -> Contents:
 # Rows that are skipped
 
 
-def _without(table: Table, skipped: dict[int, str], kind: str) -> tuple[Table, str | None]:
-    """Return the table without some rows, and a note of them. `skipped` has a name for each."""
+def _skip_rows(table: Table, skipped: dict[int, str], kind: str) -> tuple[Table, str | None]:
+    """Return the table without the skipped rows, and a note that counts them.
+
+    `skipped` has a label for each such row, such as its competition. `kind` says why they go.
+    """
     if not skipped:
         return table, None
     names = ", ".join(f"{name:.30}" for name, _ in Counter(skipped.values()).most_common(5))
@@ -83,12 +86,9 @@ def _rows_of_other_competitions(table: Table, columns: Columns) -> tuple[dict[in
     def texts(field: str) -> list[str | None]:
         return read_field(table, columns.get(field, [])[:1], str)
 
-    leagues = read_field(table, columns.get("league", []), cells.parse_league)
-    countries = read_field(table, columns.get("country", []), cells.parse_country)
-    skipped = {}
+    leagues, skipped = cells.read_leagues(table, columns), {}
     for row, names in enumerate(zip(texts("country"), texts("league"), strict=True)):
-        league, country = leagues[row], countries[row]
-        if OTHER in (league, country) or (league and country and league != country):
+        if leagues[row] == OTHER:
             skipped[row] = " ".join(filter(None, names)) or OTHER
     for column in columns.get("round", []):
         for row, name in enumerate(table.text(column).to_pylist()):
@@ -159,7 +159,7 @@ def _read_rows(table: Table, columns: Columns) -> list[_Row]:
     goals = _read_pairs(table, columns, "goals", cells.parse_goals)
     xg, scores = _read_pairs(table, columns, "xg", cells.parse_xg), read("score", cells.parse_score)
     states, noted_states = read("status", parse_state), read("notes", cells.state_in_notes)
-    leagues, rows = read("league", cells.parse_league), []
+    leagues, rows = cells.read_leagues(table, columns), []
     for row, number in enumerate(table.row_numbers):
         if homes[row] == aways[row]:
             raise table.refusal(row, columns["away_team"][0], "a club cannot play itself")
@@ -213,14 +213,14 @@ def _refuse_impossible_dates(rows: list[_Row], league: str | None) -> None:
 
 def _notes_on_stray_rows(rows: list[_Row]) -> list[str]:
     """Name the few rows whose dates set them apart from their neighbours, as a wrong year would."""
+    if len({row.match.season for row in rows}) == 1:
+        return []
     runs = [[rows[0]]]
     for before, row in pairwise(rows):
         is_far = abs(row.match.when - before.match.when) > _LONGER_THAN_ANY_BREAK
         if is_far or row.match.season != before.match.season:
             runs.append([])
         runs[-1].append(row)
-    if len({row.match.season for row in rows}) == 1:
-        return []
     strays = [row for run in runs if len(run) <= _FEW_ROWS for row in run]
     return [
         f"{row.description} goes into {season_name(row.match.season)}, by its date"

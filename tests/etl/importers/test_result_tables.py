@@ -30,6 +30,7 @@ FORMS = {
     "a result column": "Date,Home Team,Away Team,Result\n15/08/2025 20:00,Liverpool,Fulham,3 - 1\n16/08/2025 15:00,Everton,Arsenal,0:0 (0:0)\n17/08/2025 15:00,Leeds,Chelsea,\n18/08/2025 15:00,Burnley,Brighton,P-P\n",
     "a result beside the goals": with_column("Result", "H", "D"),
     "two columns that agree": with_column("Div,League", "E0,English Premier League", "E0,"),
+    "a remark on an earlier date": with_column("Notes", "Match postponed from 9 August", ""),
     "a season code": with_column("Season", 2526, 2526),
     "a short season": with_column("Season", "25/26", "2025-2026"),
     "final statuses": with_column("status", "FT", "FINISHED"),
@@ -75,6 +76,63 @@ def test_a_score_that_is_not_final_is_named_and_is_no_result(archive, save, stat
     summary = archive.take(save("results.csv", with_column("status", "FT", status)))
     assert archive.rows(RESULTS) == TWO_RESULTS[:1]
     assert "Everton v Arsenal" in summary.notes[0]
+
+
+@pytest.mark.parametrize("league", ["Russia,Premier League", ",Russian Premier League"])
+def test_russias_premier_league_is_not_englands(archive, save, league):
+    archive.take(save("r.csv", f"{HEAD},Country,League\n2025-07-19,Northby,Southby,1,0,{league}\n"))
+    assert archive.rows("select league from matches") == [("RFPL",)]
+
+
+def test_a_replaced_result_is_no_longer_awarded(archive, save):
+    archive.take(save("a.csv", with_column("status", "awarded", "FT")))
+    assert archive.merged().awarded
+    archive.take(save("b.csv", PLAIN.replace("3,1", "1,1")), replaces=True)
+    assert not archive.merged().awarded
+
+
+def test_two_files_that_disagree_are_refused_even_with_replace(archive, save):
+    archive.take(save("a.csv", PLAIN))
+    rivals = save("b.csv", PLAIN.replace("3,1", "4,1")), save("c.csv", PLAIN.replace("3,1", "5,1"))
+    assert "Import only the right one" in archive.refusal(*rivals, replaces=True)
+    assert archive.rows(RESULTS) == TWO_RESULTS
+
+
+def test_calling_off_a_match_that_has_a_result_is_named(archive, save):
+    archive.take(save("a.csv", PLAIN))
+    summary = archive.take(save("b.csv", f"{HEAD},status\n2025-08-15,Liverpool,Fulham,,,CANC\n"))
+    assert "cancelled here, but the result that is held stays" in summary.notes[0]
+
+
+FIXTURE = "Leeds,Chelsea,,"
+LATER_RESULT = "2025-08-23,Burnley,Brighton,1,0,\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "day", "called_off"),
+    [
+        ([f"2025-09-13,{FIXTURE},CANC", f"{LATER_RESULT}2025-09-13,{FIXTURE},"], "2025-09-13", "cancelled"),
+        ([f"{LATER_RESULT}2025-09-13,{FIXTURE},", f"2025-08-16,Everton,Arsenal,0,0,\n2025-09-13,{FIXTURE},PST"], "2025-09-13", "postponed"),
+        ([f"2025-09-13,{FIXTURE},PST", f"{LATER_RESULT}2025-10-22,{FIXTURE},"], "2025-10-22", None),
+    ],
+    ids=["a cancellation stays", "a postponement from an older table", "a new date"],
+)  # fmt: skip
+def test_a_fixtures_date_and_status_from_several_tables(archive, save, files, day, called_off):
+    for number, lines in enumerate(files):
+        archive.take(save(f"{number}.csv", f"{HEAD},status\n{lines}\n"))
+    query = "select match_date::varchar, called_off from matches where not is_played"
+    assert archive.rows(query) == [(day, called_off)]
+
+
+def test_a_year_is_not_mended_into_the_future(archive, save, monkeypatch):
+    class August(date):
+        @classmethod
+        def today(cls):
+            return date(2025, 8, 17)
+
+    monkeypatch.setattr("etl.importers.intake.results.date", August, raising=False)
+    text = with_column("Season", 2526, 2526) + "2024-08-23,Leeds,Chelsea,1,1,2526\n"
+    assert "has not come yet" in archive.refusal(save("results.csv", text))
 
 
 REFUSALS = {

@@ -59,7 +59,7 @@ def test_the_users_name_gives_a_club_by_name_or_id():
 def test_a_held_result_proves_that_two_names_are_one_club(score, days, is_proved):
     held = [Fixture(1, "EPL", 2026, DAY, "Northby", "Arsenal", 900, 83, 2, 1)]
     row = Result(DAY.replace(day=5 + days), "SV 07 Northby", "Arsenal FC", score)
-    found = ClubFinder("EPL", held, {}).identify([row], held)
+    found = ClubFinder("EPL", held, {}).find_or_create_clubs([row], held)
     assert found["Arsenal FC"] == 83
     assert found["SV 07 Northby"] == 900 if is_proved else found["SV 07 Northby"] < 0
 

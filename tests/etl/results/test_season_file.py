@@ -29,6 +29,7 @@ def read(*matches, believed_to=None):
         ({"score": {"ht": [1, 0]}}, None, None),
         ({"score": {}}, None, None),
         ({"score": None, "time": "soon"}, None, None),
+        ({"score": [1, 0], "time": "15-00"}, (1, 0), None),
         ({"score": [3, 0], "status": "Awarded"}, (3, 0), None),
         ({"score": [3, 0], "status": "Match Finished"}, (3, 0), None),
         ({"score": [1, 0], "status": "IN_PLAY"}, None, None),
@@ -101,6 +102,7 @@ def test_a_placeholder_is_no_result_even_after_its_day():
 
     placeholders = season([1, 0], [0, 0], [0, 0], [0, 0])
     assert believed(placeholders, placeholders) == [(1, 0)]
+    assert believed(placeholders, []) == [(1, 0)]
     assert believed(season([1, 0], [0, 0], [2, 2], [0, 0]), placeholders) == [
         (1, 0),
         (0, 0),

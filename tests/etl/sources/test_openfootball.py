@@ -51,7 +51,7 @@ def all_nil_nil(season, matches):
 def test_placeholders_are_named_and_never_become_results(archive, site, fetch):
     publish(site, change=all_nil_nil)
     fetch()
-    assert played(archive) == 8 and "4 of its scores came before" in str(archive.merged().left_out)
+    assert played(archive) == 8 and "4 of its scores are place" in str(archive.merged().left_out)
     fetch(today=date(2022, 6, 1))
     assert played(archive) == 8
     publish(site, date(2022, 6, 1))
