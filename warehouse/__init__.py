@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from warehouse.charts.team import plot_team
     from warehouse.forecasts.any_fixture import predict
     from warehouse.forecasts.seasons import season
-    from warehouse.xg.own_shots import score
+    from warehouse.xg.own_shots.scoring import score
 
 __all__ = [
     "WarehouseError", "connect", "engine", "plot_match", "plot_player", "plot_team", "predict",
@@ -20,7 +20,7 @@ __all__ = [
 ]  # fmt: skip
 
 _MODULES = {
-    "score": "xg.own_shots",
+    "score": "xg.own_shots.scoring",
     "predict": "forecasts.any_fixture",
     "season": "forecasts.seasons",
     **{f"plot_{kind}": f"charts.{kind}" for kind in ("match", "player", "team")},

@@ -52,4 +52,4 @@ def span_name(first: int, last: int) -> str:
 
 
 def counted(number: int, noun: str, plural: str = "s") -> str:
-    return f"{number:,} {noun}{plural * int(number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}{plural}"

@@ -1,6 +1,7 @@
 """The commands that put a question to the models. Each is a function of `warehouse` too."""
 
 import re
+import sys
 from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,6 +12,7 @@ import typer
 import warehouse
 from flows.cli import params as p
 from flows.cli.output import print_result, print_rows
+from flows.runs.console import printable
 from flows.runs.failures import RunError
 from warehouse.home import add_home_option
 from warehouse.query import filters
@@ -19,18 +21,22 @@ from warehouse.query import filters
 def score(
     file: Annotated[Path, typer.Argument(help="A table of shots.", exists=True, dir_okay=False)],
     scale: Annotated[
-        str, p.option("scale", "Of x and y: fractions, 100, 120x80 or metres.")
-    ] = "fractions",
+        str, p.option("scale", "Of x and y: understat, opta, wyscout, statsbomb or metres.")
+    ] = "understat",
     form: p.OutputFormat = "table",
     home: p.HomePath = None,
 ) -> None:
     """Print your own shots with xG, distance and angle added. Only x and y are needed.
 
-    Example: shotbase score shots.csv --scale 100 --format csv
+    Example: shotbase score shots.csv --scale opta --format csv
     """
-    from etl.importers.formats.any_format import read_data_frame
+    from etl.importers.formats.any_format import read_shots_as_saved
+    from warehouse.xg.own_shots import account, vocabulary
 
-    scored = warehouse.score(read_data_frame(file, ("x", "y")), scale=scale, home=home)
+    shots = read_shots_as_saved(file, vocabulary.has_a_place)
+    scored = warehouse.score(shots, scale=scale, home=home)
+    for sentence in account.in_sentences(scored.attrs, len(scored)):
+        print(printable(sentence), file=sys.stderr)
     cells = scored.astype(object).where(scored.notna(), None).itertuples(index=False, name=None)
     print_rows(list(scored.columns), (list(map(_negative_as_number, row)) for row in cells), form)
 

@@ -54,7 +54,9 @@ select
     f.second_previous_distance_m,
     m.data_status,
     g.model_id,
-    main.shot_zone(s.x, s.y) as zone
+    main.shot_zone(s.x, s.y) as zone,
+    main.x_m(s.x) as x_m,
+    main.y_m(s.y) as y_m
 from main.shots as s
 inner join main.shot_features as f on s.shot_id = f.shot_id
 inner join main.matches as m on s.match_id = m.match_id

@@ -1,1 +1,1 @@
-create or replace macro main.centre_line_m(y) as abs(y::double - 0.5) * $width_m;
+create or replace macro main.centre_line_m(y) as $centre_line_m;

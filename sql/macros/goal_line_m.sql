@@ -1,1 +1,1 @@
-create or replace macro main.goal_line_m(x) as (1 - x::double) * $length_m;
+create or replace macro main.goal_line_m(x) as $goal_line_m;

@@ -6,12 +6,13 @@ import math
 
 import pytest
 from fastapi.testclient import TestClient
+from mplsoccer import Standardizer
 
 from benchmarks.harness import SHARED, replay, shotbase
 from benchmarks.seasons import backtest
 from tests.helpers import cli, contents, rows, value
 from tests.surface import assert_smooth
-from warehouse import connect
+from warehouse import connect, score
 from warehouse.home import HomeFolder
 from warehouse.web.app import create_app
 from warehouse.web.calculator import Shot
@@ -48,7 +49,9 @@ FACTS = {
     "select count(*) from expected_scorelines": (16_332,),
     "select count(*) from shots where concat(player, assister, team) like '%&#%' or result || situation || body_part || last_action is null": (0,),
     "select count(*) from players where player like '%&#%'": (0,),
-    "select round(shot_distance_m(0.885, 0.5), 3), round(shot_angle_rad(0.885, 0.5), 5)": (12.075, 0.58861),
+    "select distinct x_m, y_m, distance_m, round(angle_rad, 3) from shot_details where is_penalty": (94, 34, 11, 0.642),
+    "select count_if(zone != 'outside_box') - count_if(round(x, 3) >= 0.83 and round(y, 3) between 0.211 and 0.789) from shot_details": (0,),
+    "select count_if(zone = 'six_yard_box'), count_if(round(x, 3) >= 0.942 and round(y, 3) between 0.368 and 0.632) from shot_details": (29_084, 29_084),
     "select player, round(understat_xg, 2), attempts from player_seasons where league = 'EPL' and season = 2017 order by understat_xg desc limit 1": ("Harry Kane", 26.86, 183),
     "select count(*) from appearances join matches using (match_id) where league = 'EPL' and season = 2015": (10_469,),
     "select list(team || ' ' || points order by position)[:3] from league_table('EPL', 2015)": (["Leicester 81", "Arsenal 71", "Tottenham 70"],),
@@ -115,7 +118,7 @@ def test_log_loss(real, model, most):
 
 def test_xg_is_as_good_as_the_docs_say(real):
     losses = [held_out(real, model, "log_loss") for model in ("shotbase", "understat", "blend")]
-    assert losses == pytest.approx([0.2716, 0.2596, 0.2562], abs=0.0002)
+    assert losses == pytest.approx([0.2717, 0.2596, 0.2562], abs=0.0002)
     assert held_out(real, "blend", "log_loss_gap_high") < 0
     for model in ("shotbase", "blend"):
         assert 0.96 <= held_out(real, model, "xg_per_goal") <= 1.04
@@ -137,7 +140,7 @@ def test_each_league_has_as_much_xg_as_goals(real):
     ratios = (
         "select sum(columns('^(blend_)?xg$')) / count_if(is_goal) from shot_details group by league"
     )
-    assert all(abs(ratio - 1) < 0.02 for row in rows(real, ratios) for ratio in row)
+    assert all(abs(ratio - 1) < 0.01 for row in rows(real, ratios) for ratio in row)
 
 
 def test_the_tables_are_the_official_ones(real):
@@ -268,7 +271,7 @@ def test_season_forecasts_hold_their_ranges_and_beat_points_per_game(real):
     ("file", "scale", "attempts"),
     [
         ("understat/samples/seven_columns.csv", "fractions", 46),
-        ("reference/wyscout_england_2017_shots.csv", 100, 8451),
+        ("reference/wyscout_england_2017_shots.csv", "wyscout", 8451),
     ],
 )
 def test_other_peoples_shots_are_scored_as_they_are(real, file, scale, attempts):
@@ -276,3 +279,53 @@ def test_other_peoples_shots_are_scored_as_they_are(real, file, scale, attempts)
         cli("score", SHARED / file, "--scale", scale, "--format", "json", home=real).stdout
     )
     assert sum(0 < (shot["xg"] or 0) < 1 for shot in scored) == attempts
+
+
+@pytest.mark.parametrize("scale", ["opta", "wyscout", "statsbomb", "metres"])
+def test_the_same_shots_have_the_same_xg_in_every_scale(real, scale):
+    with connect(real.path) as db:
+        shots = db.execute("from shot_details where season = 2022").df()
+    to_scale = Standardizer("opta", scale.replace("metres", "uefa"))
+    x, y = to_scale.transform(100 * shots["x"], 100 * shots["y"])
+    scored = score(shots.assign(x=x, y=y), scale=scale, home=real.path)
+    assert (scored["shotbase_xg"] - shots["xg"]).abs().max() < 1e-6
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "from shots where league = 'La_liga' and season = 2015",
+        "select x, y from shots order by x limit 10",
+        "select x, y from shot_details order by distance_m desc limit 10",
+    ],
+)
+def test_whatever_the_warehouse_holds_is_scored(real, tmp_path, query):
+    (file := tmp_path / "shots.csv").write_text(
+        cli("sql", query, "--format", "csv", home=real).stdout
+    )
+    assert len(json.loads(cli("score", file, "--format", "json", home=real).stdout)) == len(rows(real, query))  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("name", "scale", "status", "said"),
+    [
+        ("goal_at_low_x", "100", 1, "The goal is at the other end"),
+        ("axes_swapped", "fractions", 1, "x and y look swapped"),
+        ("flags_as_columns", "opta", 0, "body_part from Head, result from OwnGoal, situation from Penalty"),
+        ("rare_last_action", "fractions", 0, "1 own goal"),
+        ("other_words", "metres", 0, "body_part from shotType"),
+        ("just_over_the_line", "120x80", 0, "1 of 2 rows: a place on the line"),
+        ("soccerdata_export", "fractions", 0, "x from location_x"),
+    ],
+)  # fmt: skip
+def test_each_kind_of_table_to_score(real, name, scale, status, said):
+    file = SHARED / f"cases/score/{name}.csv"
+    assert said in cli("score", file, "--scale", scale, home=real, status=status).stderr
+
+
+def test_a_scored_table_of_understats_can_be_imported(real, archive, save):
+    file = SHARED / "cases/score/understat_table.csv"
+    scored = cli("score", file, "--format", "csv", home=real).stdout
+    assert scored.splitlines()[0].endswith("shotbase_xg,distance_m,angle_rad")
+    archive.take(save("scored.csv", scored))
+    assert archive.shots()["understat_xg"].round(3).tolist() == [0.484, 0.761]

@@ -1,10 +1,10 @@
 """Our geometry and logistic fit, against the models in the Soccermatics lesson on fitting xG."""
 
-import duckdb
+import pandas as pd
 import pytest
 
 from benchmarks.harness import SHARED
-from warehouse.database import schema
+from warehouse.model import zone
 from warehouse.model.ladder import RUNGS
 
 PUBLISHED = {
@@ -17,12 +17,9 @@ PUBLISHED = {
 
 @pytest.mark.parametrize("name", PUBLISHED)
 def test_published_models(name):
-    with duckdb.connect() as db:
-        schema.create_all(db)
-        shots = db.execute(f"""
-            select is_goal, goal_line_m(x / 100) as goal_line_m, centre_line_m(y / 100) as centre_line_m,
-                shot_distance_m(x / 100, y / 100) as distance_m, shot_angle_rad(x / 100, y / 100) as angle_rad
-            from read_csv('{SHARED}/reference/wyscout_england_2017_shots.csv')
-        """).df()
+    given = pd.read_csv(SHARED / "reference/wyscout_england_2017_shots.csv")
+    # The lesson takes Wyscout's coordinates as in proportion to metres.
+    out, across = (100 - given["x"]) * 1.05, (given["y"] - 50).abs() * 0.68
+    shots = given.assign(**zone.position(out.to_numpy(), across.to_numpy()))
     model = next(rung for rung in RUNGS if rung.name == name).fit(shots)
     assert (model.estimates.round(4).tolist(), round(model.log_likelihood, 1)) == PUBLISHED[name]

@@ -150,7 +150,7 @@ def test_careers_totals_between_dates_and_zones(given):
         (2, 180)
     ]
     zones = "select category, attempts_for from team_splits where team_id = 1 and split_by = 'zone' order by season, 1"
-    assert given.rows(zones) == [("six_yard_box", 1), ("box", 1), ("outside_box", 2)]
+    assert given.rows(zones) == [("six_yard_box", 1), ("box", 2), ("outside_box", 1)]
 
 
 def test_rates_are_over_the_matches_that_have_a_line_up(given):

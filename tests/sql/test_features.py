@@ -31,10 +31,10 @@ def test_a_stoppage_is_kept_from_the_model_but_not_from_the_analyst(given):
 
 def test_lengths_and_sides(given):
     given.add("matches")
-    given.shot(x=0.8, y=0.75, body_part="left_foot")
-    given.shot(x=0.8, y=0.75)
+    given.shot(x=0.83, y=0.789, body_part="left_foot")
+    given.shot(x=0.83, y=0.789)
     query = "select goal_line_m, centre_line_m, is_outside_foot from shot_features order by shot_id"
-    assert given.rows(query) == [(21, 17, True), (21, 17, False)]
+    assert given.rows(query) == [(16.5, 20.16, True), (16.5, 20.16, False)]
 
 
 def test_the_strong_foot_is_judged_on_earlier_shots_only(given):
@@ -75,9 +75,9 @@ def test_the_score_before_follows_ids_and_counts_own_goals(given):
 
 def test_the_move_reaches_back_one_minute(given):
     given.add("matches")
-    for minute, x in ((10, 0.8), (11, 0.9), (11, 0.95), (20, 0.9)):
+    for minute, x in ((10, 0.83), (11, 0.885), (11, 0.95), (20, 0.9)):
         given.shot(minute=minute, x=x)
     assert given.rows("""
         select minutes_since_shot, previous_distance_m, second_previous_distance_m
         from shot_features order by shot_id
-    """) == [(None, None, None), (1, 21, None), (0, 10.5, 21), (9, None, None)]
+    """) == [(None, None, None), (1, 16.5, None), (0, 11, 16.5), (9, None, None)]

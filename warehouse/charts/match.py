@@ -14,7 +14,7 @@ from warehouse.current import connect_current
 from warehouse.errors import WarehouseError
 from warehouse.home import add_home_option
 from warehouse.names import league_name, percentages, race_minutes, season_name, shown_minute
-from warehouse.pitch import LENGTH_M, WIDTH_M
+from warehouse.pitch import LENGTH_M, METRES, UNDERSTAT, WIDTH_M
 
 _COLOURS = {"home": BLUE, "away": ORANGE}
 _MOST_GOALS = 5
@@ -59,10 +59,10 @@ def plot_match(match_id: int, *, home: HomePath = None) -> Figure:
 def _shot_map(panel: Any, shots: pd.DataFrame) -> None:
     pitches.draw_pitch(panel)
     for side, own in shots.groupby("side"):
-        x, y = (
-            own[axis].to_numpy() if side == "home" else 1 - own[axis].to_numpy() for axis in "xy"
-        )
-        pitches.draw_shots(panel, x * LENGTH_M, y * WIDTH_M, own, _COLOURS[side], 1)
+        x, y = UNDERSTAT.to(METRES, own["x"], own["y"])
+        if side == "away":
+            x, y = LENGTH_M - x, WIDTH_M - y
+        pitches.draw_shots(panel, x, y, own, _COLOURS[side], 1)
     pitches.shot_legend(panel, 1)
     panel.set_title("Shots, with the home side attacking to the right")
 

@@ -9,7 +9,7 @@ from warehouse.connection import HomePath, scalar
 from warehouse.current import connect_current
 from warehouse.errors import WarehouseError
 from warehouse.names import counted, span_name
-from warehouse.pitch import LENGTH_M, WIDTH_M
+from warehouse.pitch import LENGTH_M, METRES, UNDERSTAT
 
 _DEPTH_M = 40
 
@@ -29,7 +29,7 @@ def plot_player(
     if shots.empty:
         when = f" in {season}" if season else ""
         raise WarehouseError(f"{name} has no shots with xG{when}.")
-    up = shots["x"].to_numpy() * LENGTH_M
+    up, across = UNDERSTAT.to(METRES, shots["x"], shots["y"])
     far = int((up < LENGTH_M - _DEPTH_M).sum())
     subtitle = (
         f"{', '.join(shots['team'].unique())}, "
@@ -43,7 +43,6 @@ def plot_player(
         figure, body = framed(f"{name}’s shots", subtitle, (8, 5.9), home)
         panel, scale = body.subplots(), 0.6 if len(shots) > 300 else 1
         pitches.draw_goal_end(panel, _DEPTH_M + 1)
-        across = shots["y"].to_numpy() * WIDTH_M
         pitches.draw_shots(panel, across, up.clip(LENGTH_M - _DEPTH_M), shots, BLUE, scale)
         pitches.shot_legend(panel, scale)
     return figure

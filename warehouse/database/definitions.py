@@ -102,4 +102,5 @@ def public_tables_and_views() -> list[str]:
 @cache
 def fingerprint() -> str:
     """Return a hash that changes with the definition of any relation."""
-    return hashlib.sha256(b"".join(path.read_bytes() for path in _relation_files(SQL))).hexdigest()
+    files = b"".join(path.read_bytes() for path in _relation_files(SQL))
+    return hashlib.sha256(files + repr(pitch.FOR_SQL).encode()).hexdigest()

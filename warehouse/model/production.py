@@ -10,10 +10,11 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from warehouse.model import Floats, Mask, metrics
+from warehouse.model import Floats, Mask, metrics, zone
 from warehouse.model.inputs import PRODUCTION
 from warehouse.model.splits import FOLDS, Split, by_fold, fold_of
 from warehouse.model.trees import Trees, predict_each
+from warehouse.pitch import LENGTH_M, WIDTH_M
 from warehouse.resources import CORES, FITS_AT_ONCE
 
 ABOUT = {
@@ -27,9 +28,14 @@ ABOUT = {
 class FoldModels:
     folds: list[Trees]
     """Number k was fitted without the matches of fold k."""
+    is_on_linear_metres: bool = False
+    """Models from before 0.3.0 were fitted so. They need `x` and `y` beside the features."""
 
     def predict(self, shots: pd.DataFrame) -> Floats:
         """A shot with no `match_id` gets the mean of the folds."""
+        if self.is_on_linear_metres:
+            x, y = shots["x"].to_numpy(), shots["y"].to_numpy()
+            shots = shots.assign(**zone.position((1 - x) * LENGTH_M, np.abs(y - 0.5) * WIDTH_M))
         has_match, xg = shots["match_id"].notna().to_numpy(), np.empty(len(shots))
         folds = np.full(len(shots), -1)
         folds[has_match] = fold_of(shots["match_id"][has_match].astype(np.int64))

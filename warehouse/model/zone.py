@@ -31,11 +31,11 @@ def onto_edge(shots: pd.DataFrame, share: Floats) -> pd.DataFrame:
 
 def position(goal_line_m: Floats, centre_line_m: Floats) -> dict[str, Floats]:
     """The features of a place. For real shots, the macros in `sql/macros` give the same."""
-    distance = np.hypot(goal_line_m, centre_line_m)
-    angle = np.arctan2(GOAL_WIDTH_M * goal_line_m, distance**2 - (GOAL_WIDTH_M / 2) ** 2)
+    squared = goal_line_m**2 + centre_line_m**2
+    angle = np.arctan2(GOAL_WIDTH_M * goal_line_m, squared - (GOAL_WIDTH_M / 2) ** 2)
     return {
         "goal_line_m": goal_line_m,
         "centre_line_m": centre_line_m,
-        "distance_m": distance,
+        "distance_m": np.sqrt(squared),
         "angle_rad": angle,
     }

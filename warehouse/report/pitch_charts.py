@@ -10,7 +10,7 @@ from scipy.stats import beta
 
 from warehouse.charts.pitches import draw_goal_end
 from warehouse.charts.style import BLUE, GREY, INK, ORANGE, SCALE
-from warehouse.pitch import LENGTH_M, WIDTH_M
+from warehouse.pitch import LENGTH_M, METRES, UNDERSTAT, WIDTH_M
 from warehouse.report.style import ReportData, as_percent, panels
 from warehouse.xg.what_if import Precedents
 
@@ -26,10 +26,9 @@ def _goal_end(panel: Any, title: str) -> None:
 def heat_maps(data: ReportData) -> Figure:
     """Squares are 2 m. A scoring rate is shown only where a square has 30 shots or more, and is
     grey where it has fewer. Penalties are left out."""
-    shots = data.frame(f"""
-        select x * {LENGTH_M} as along, y * {WIDTH_M} as across, is_goal
-        from shot_details where not is_penalty
-    """)
+    shots = data.frame(
+        "select x_m as along, y_m as across, is_goal from shot_details where not is_penalty"
+    )
     along = np.arange(LENGTH_M - _DEPTH_M, LENGTH_M + 1, _CELL_M)
     across = np.arange(0, WIDTH_M + 1, _CELL_M)
     taken, scored = (
@@ -61,6 +60,8 @@ def xg_surface(data: ReportData) -> Figure:
     of the box, and beyond 40 m, it falls away from the value at that zone's edge."""
     along = np.arange(LENGTH_M - _DEPTH_M + 0.25, LENGTH_M, 0.5)
     across = np.arange(0.25, WIDTH_M, 0.5)
+    xs, ys = METRES.to(UNDERSTAT, along, across)
+    places = [{"x": x, "y": y} for x in xs for y in ys]
     precedents = Precedents(data.db)
     figure, axes = panels("xG over the pitch", 2, 4.6)
     kinds = {
@@ -69,7 +70,6 @@ def xg_surface(data: ReportData) -> Figure:
     }
     for panel, (title, (body_part, action)) in zip(axes, kinds.items(), strict=True):
         kind = {"situation": "open_play", "body_part": body_part, "last_action": action}
-        places = [{"x": x / LENGTH_M, "y": y / WIDTH_M} for x in along for y in across]
         scored = data.what_if.score([kind | {"is_assisted": True} | p for p in places], None)
         xg = scored["xg"].where(np.array(precedents.near(scored)) >= _FEWEST_SHOTS)
         _goal_end(panel, title)
@@ -86,7 +86,7 @@ def xg_surface(data: ReportData) -> Figure:
 
 def curves(data: ReportData) -> Figure:
     """Dots are the scoring rate of all attempts, penalties included, with 95% intervals. The
-    penalty spot is the bump at 12 m and 34 degrees."""
+    penalty spot is the bump at 11 m and 37 degrees."""
     shots, models = data.evaluation.shots, data.evaluation.models
     figure, (by_angle, by_distance) = panels("Scoring rate by angle and by distance", 2)
     degrees, metres = np.linspace(0, 150, 200), np.linspace(0, 40, 200)

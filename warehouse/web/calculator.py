@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from warehouse.connection import Connection, scalar
 from warehouse.model import Floats, scorelines, zone
 from warehouse.names import in_words, percentages
-from warehouse.pitch import BOX_DEPTH_M, BOX_HALF_WIDTH_M
+from warehouse.pitch import BOX_DEPTH_M, BOX_HALF_WIDTH_M, METRES, UNDERSTAT
 from warehouse.xg.kinds import Kind, Kinds
 from warehouse.xg.store import ModelStore
 from warehouse.xg.what_if import USUAL_FOOT_SHOTS, USUAL_MINUTE, Precedents, WhatIf
@@ -73,6 +73,10 @@ class Calculator:
             "words": {word: in_words(word) for kind in counts for word in kind},
             "usual_foot_shots": USUAL_FOOT_SHOTS,
             "box": [BOX_DEPTH_M, BOX_HALF_WIDTH_M],
+            "lines": {
+                "x": {"source": UNDERSTAT.x_lines, "metres": METRES.x_lines},
+                "y": {"source": UNDERSTAT.y_lines, "metres": METRES.y_lines},
+            },
             "max_shots": MAX_SHOTS,
         }
 

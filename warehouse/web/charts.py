@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import Any
 
 from warehouse.names import in_words, race_minutes, shown_minute
-from warehouse.pitch import LENGTH_M, WIDTH_M
+from warehouse.pitch import LENGTH_M, METRES, UNDERSTAT, WIDTH_M
 
 WIDTH, HEIGHT = 480, 230
 Point = tuple[float, float]
@@ -21,15 +21,16 @@ def shot_dots(shots: list[dict[str, Any]], half: bool) -> Iterator[tuple[Any, ..
     bottom for away; and the reader's left on a half pitch, where the attack goes up.
     """
     scale = (0.7 if len(shots) > 300 else 1.1) if half else 2
-    for shot in sorted(shots, key=lambda shot: shot["is_goal"]):
-        x, y, side = shot["x"], shot["y"], shot["side"]
+    shots = sorted(shots, key=lambda shot: shot["is_goal"])
+    xs, ys = UNDERSTAT.to(METRES, [shot["x"] for shot in shots], [shot["y"] for shot in shots])
+    for shot, x, y in zip(shots, xs.tolist(), ys.tolist(), strict=True):
+        side = shot["side"]
         if half:
-            across, down, side = WIDTH_M * (1 - y), LENGTH_M * min(1 - x, 0.5), "home"
+            across, down, side = WIDTH_M - y, min(LENGTH_M - x, LENGTH_M / 2), "home"
+        elif side == "home":
+            across, down = x, WIDTH_M - y
         else:
-            across, down = (
-                LENGTH_M * (x if side == "home" else 1 - x),
-                WIDTH_M * (1 - y if side == "home" else y),
-            )
+            across, down = LENGTH_M - x, y
         radius = scale * (0.35 + 1.15 * (shot["xg"] or shot["understat_xg"]) ** 0.5)
         link = f"/matches/{shot['match_id']}" if half else f"/players/{shot['player_id']}"
         yield (

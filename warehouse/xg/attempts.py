@@ -8,7 +8,9 @@ from warehouse.errors import TooFewShotsError
 from warehouse.model import inputs, splits
 from warehouse.resources import ROWS_AT_ONCE
 
-ATTEMPTS = "main.shot_features join (select shot_id, understat_xg from main.shots) using (shot_id)"
+ATTEMPTS = (
+    "main.shot_features join (select shot_id, x, y, understat_xg from main.shots) using (shot_id)"
+)
 PRODUCTION_COLUMNS = ", ".join(
     ("shot_id", "match_id", "chain_id", "is_goal", "is_penalty", *inputs.BLEND)
 )

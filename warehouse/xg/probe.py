@@ -23,7 +23,7 @@ def _features() -> pd.DataFrame:
         db.execute("create schema internal").execute(definitions.step("probe_shots"))
         schema.create_as_views(db, "main.shot_features", given={"main.shots", "main.matches"})
         return db.execute(
-            "select f.*, understat_xg from shot_features as f join shots using (shot_id) "
+            "select f.*, x, y, understat_xg from shot_features as f join shots using (shot_id) "
             "order by shot_id"
         ).df()
 

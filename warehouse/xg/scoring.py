@@ -38,7 +38,7 @@ def _score_due_matches(db: Connection, store: ModelStore, card: Card) -> int:
     db.execute(f"set variable model_id = {literal(card.model_id)}")
     db.execute(
         f"create or replace temp table attempts as "
-        f"select {PRODUCTION_COLUMNS}, hash({PRODUCTION_COLUMNS}) as row_hash from {ATTEMPTS}"
+        f"select {PRODUCTION_COLUMNS}, x, y, hash({PRODUCTION_COLUMNS}) as row_hash from {ATTEMPTS}"
     )
     db.execute(definitions.step("matches_to_score"))
     seasons = db.execute("select distinct season from due order by season").fetchall()

@@ -39,6 +39,8 @@ _LISTED_FIELDS = (
     "penalty_prob",
     "own_goal_rate",
 )
+_FIRST_ON_TRUE_METRES = 3
+"""The first `training.METHOD` that took a shot's place in true metres."""
 _MODEL_ID = re.compile(r"\d{4}-[0-9a-f]{8}")
 _SPLIT = re.compile(r"holdout|folds|random_\d+")
 
@@ -140,7 +142,8 @@ class ModelStore:
 
         path = self.folder / card.model_id / f"{name}.json"
         try:
-            models = FoldModels([*map(Trees.from_json, _read(path, list[dict[str, Any]]))])
+            folds = [Trees.from_json(fold) for fold in _read(path, list[dict[str, Any]])]
+            models = FoldModels(folds, is_on_linear_metres=card.method < _FIRST_ON_TRUE_METRES)
             fingerprint = probe.fingerprint(models)
         except (LightGBMError, LookupError, TypeError, ValueError) as error:
             raise UnusableModelError(f"{path} cannot be used ({error!r:.200}).") from None

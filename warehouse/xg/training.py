@@ -18,7 +18,7 @@ from warehouse.xg.store import Card, ModelStore
 log = logging.getLogger(__name__)
 
 STALE_GROWTH = 0.10
-METHOD = 2
+METHOD = 3
 """Raise this when the way of fitting changes, so that every home fits again."""
 
 
@@ -42,7 +42,7 @@ def holdout(db: Connection, shots: pd.DataFrame) -> splits.Split | None:
 def why_stale(db: Connection, card: Card) -> str | None:
     """Say why this model should be fitted again, or return None if it should not."""
     if card.method < METHOD:
-        return "it gives flat rates to far and wide shots, and is not calibrated for each league"
+        return "an earlier version of Shotbase fitted it, by another method"
     attempts = reliable_attempt_count(db)
     if attempts >= card.attempts * (1 + STALE_GROWTH):
         return f"the attempts have grown from {card.attempts:,} to {attempts:,}"

@@ -68,7 +68,8 @@ class WhatIf:
         with self._lock:
             self._db.register("given", pa.Table.from_pylist(rows, GIVEN))
             features = self._db.execute("from main.shot_features order by shot_id").df()
-        return features.assign(xg=self._model.predict(features))
+        places = pd.DataFrame([shots[place] for place in features["shot_id"]], columns=["x", "y"])
+        return features.assign(xg=self._model.predict(features.join(places)))
 
 
 def usual_foot_shots(body_part: str) -> list[int]:

@@ -1,6 +1,5 @@
 """Reading the tables in a file of any format."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -12,7 +11,7 @@ from etl.importers.formats.columnar import parquet_names, read_parquet, read_rds
 from etl.importers.formats.delimited import find_header, read_delimited
 from etl.importers.formats.json_text import decode_json, from_records, records_in
 from etl.importers.formats.recognition import START_BYTES, Format, first_text, format_of
-from etl.importers.formats.table import HeaderScore, Table, fold
+from etl.importers.formats.table import HeaderScore, Table
 from etl.importers.formats.unpacking import decode, read_start, read_whole
 from etl.importers.formats.workbook import read_sheets
 
@@ -48,21 +47,17 @@ def column_names(path: Path, score: HeaderScore) -> list[str]:
     return find_header(first_text(start), score).names
 
 
-def read_data_frame(path: Path, needed: Sequence[str]) -> pd.DataFrame:
-    """Return a table that has the `needed` columns, with its cells as they were saved.
+def read_shots_as_saved(path: Path, has_a_place: HeaderScore) -> pd.DataFrame:
+    """Return a table of shots with its cells as they were saved.
 
-    The index says where each row is in the file.
+    The header is the row of which `has_a_place` is true. The index is each row's place in the file.
     """
-
-    def has_needed_names(names: list[str]) -> bool:
-        return set(map(fold, names)) >= set(needed)
-
     try:
-        tables = read_tables(read_whole(path), has_needed_names)
+        tables = read_tables(read_whole(path), has_a_place)
     except (RefusedError, UnrelatedError) as error:
         raise EtlError(f"{path}: {error}") from None
     if not tables:
-        raise EtlError(f"{path}: it has no header with the columns {' and '.join(needed)}")
+        raise EtlError(f"{path}: it has no header with the columns x and y")
     table = tables[0]
     frame = pa.table(table.columns, [name.strip() for name in table.names]).to_pandas()
     return frame.set_axis(pd.Index(table.row_numbers, name=table.unit))

@@ -59,13 +59,12 @@ def test_an_old_home_opens_whole(old, release, command):
     assert stored(old, release) == before
 
 
-@pytest.mark.parametrize("release", ["format_1"])
 def test_an_old_model_is_refitted_once_and_stays_usable(old):
     first, before = (
         value(old, "select model_id from models"),
         rows(old, STORED[4] + " order by all"),
     )
-    assert "flat rates" in cli("model", home=old).stderr
+    assert "an earlier version" in cli("model", home=old).stderr
     assert "Fitted" not in cli("model", home=old).stderr
     assert value(old, "select count(*) from models") == 2
     cli("model", "--use", first, home=old)

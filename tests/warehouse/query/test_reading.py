@@ -128,4 +128,4 @@ def test_the_geometry_macros_work_attached(modelled):
         (row,) = db.execute(
             "select w.shot_distance_m(0.885, 0.5), w.main.shot_angle_rad(0.885, 0.5)"
         ).fetchall()
-    assert row == pytest.approx((12.075, 0.58861), abs=1e-5)
+    assert row == pytest.approx((11, 0.64241), abs=1e-5)

@@ -55,7 +55,7 @@ def test_a_click_picks_the_nearest_of_two_overlapping_shots(page):
     expect(page.locator(".dot")).to_have_count(2)
     page.mouse.click(*at(page, 84, 34))
     page.keyboard.press("Delete")
-    expect(page.locator("#list tbody tr")).to_contain_text(["18.9 m"])
+    expect(page.locator("#list tbody tr")).to_contain_text(["17.6 m"])
 
 
 def test_the_attackers_left_is_drawn_on_their_left(page, modelled):
@@ -64,7 +64,7 @@ def test_the_attackers_left_is_drawn_on_their_left(page, modelled):
     page.mouse.click(*at(page, 90, 17))
     page.mouse.click(*at(page, 15, 17))
     counter(page)
-    assert [shot.split(",")[2] for shot in page.url.split("~")] == ["0.75", "0.25"]
+    assert [shot.split(",")[2] for shot in page.url.split("~")] == ["0.744", "0.256"]
 
     ((match, player),) = rows(
         modelled, "select match_id, player_id from shots where side = 'away' and y > 0.6 limit 1"
@@ -78,7 +78,7 @@ def test_the_attackers_left_is_drawn_on_their_left(page, modelled):
         drawn = page.locator(dots).evaluate_all(
             f"dots => dots.map(dot => +dot.getAttribute('{axis}'))"
         )
-        wanted = rows(modelled, f"select 68 * ({place}) from shots where {where} order by 1")
+        wanted = rows(modelled, f"select y_m({place}) from shots where {where} order by 1")
         assert sorted(drawn) == pytest.approx([metres for (metres,) in wanted], abs=0.01)
 
 
@@ -191,10 +191,7 @@ def test_a_penalty_and_back_undo_escape_and_free_kicks(page):
     before = listed(page)
     for situation in ("penalty", "direct_freekick", "open_play"):
         page.get_by_label("Situation").select_option(situation)
-        assert (
-            situation != "direct_freekick"
-            or float(page.url.split("~")[1].split(",")[1]) < 1 - 16.5 / 105
-        )
+        assert situation != "direct_freekick" or float(page.url.split("~")[1].split(",")[1]) < 0.83
     assert listed(page) == before
     page.get_by_role("button", name="Clear all").click()
     page.get_by_role("button", name="Undo").click()
@@ -215,3 +212,13 @@ def test_a_server_that_hangs_gives_a_warning_and_loses_no_shot(page):
     expect(page.locator(".dot")).to_have_count(2)
     page.unroute_all(behavior="ignoreErrors")
     page.complaints.clear()
+
+
+def test_a_shot_on_the_drawn_spot_is_from_where_penalties_are(page):
+    page.goto("/calculator")
+    page.mouse.click(*at(page, 94, 34))
+    expect(page.locator("#label")).to_have_text("11.0 m · 37°")
+    assert "home,0.885,0.5," in page.url
+    page.goto("/calculator#shots=away,0.83,0.789,open_play,right_foot,pass,10,missed_shots,")
+    expect(page.locator(".dot.away")).to_have_attribute("transform", "translate(16.5,54.16)")
+    assert "away,0.83,0.789," in page.url

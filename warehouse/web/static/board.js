@@ -1,24 +1,38 @@
 // Draws the calculator. Every figure comes from the server.
 
+import { choices } from "./editor.js";
+
 const board = document.querySelector("#board");
 const label = document.querySelector("#label");
 const dots = document.querySelector("#dots");
 const { width: LENGTH, height: WIDTH } = document.querySelector(".grass").getBBox();
 const REACH_M = 2.8;
 const POSTS = [30.34, 37.66];
-// The source records a penalty a metre further out than this.
-const PENALTY_SPOT = { x: 1 - 11 / LENGTH, y: 0.5 };
+
+// The source's coordinates map to metres line to line, and in proportion between two lines.
+function between(value, from, to) {
+  const upper = Math.max(1, from.findIndex((line) => line >= Math.min(value, from.at(-1))));
+  const share = Math.min(1, Math.max(0, (value - from[upper - 1]) / (from[upper] - from[upper - 1])));
+  return to[upper - 1] + share * (to[upper] - to[upper - 1]);
+}
+
+const toMetres = (axis, value) => between(value, choices.lines[axis].source, choices.lines[axis].metres);
+
+// The source gives three decimals.
+const fromMetres = (axis, value) =>
+  Math.round(1000 * between(value, choices.lines[axis].metres, choices.lines[axis].source)) / 1000;
+
+export const PENALTY_SPOT = { x: fromMetres("x", LENGTH - 11), y: 0.5 };
 
 // Home attack to the right, so their left is the top of the page. Away are turned half round.
-export function toBoard({ side, situation, ...place }) {
-  const { x, y } = situation === "penalty" ? PENALTY_SPOT : place;
-  return side === "home" ? [LENGTH * x, WIDTH * (1 - y)] : [LENGTH * (1 - x), WIDTH * y];
+export function toBoard(shot) {
+  const [x, y] = [toMetres("x", shot.x), toMetres("y", shot.y)];
+  return shot.side === "home" ? [x, WIDTH - y] : [LENGTH - x, y];
 }
 
 export function fromBoard([across, down], side) {
-  const within = (value) => Math.round(Math.min(1, Math.max(0, value)) * 1000) / 1000;
-  const [x, y] = [across / LENGTH, 1 - down / WIDTH];
-  return side === "home" ? { x: within(x), y: within(y) } : { x: within(1 - x), y: within(1 - y) };
+  const [x, y] = side === "home" ? [across, WIDTH - down] : [LENGTH - across, down];
+  return { x: fromMetres("x", x), y: fromMetres("y", y) };
 }
 
 export function nudged(shot, [right, down]) {
@@ -26,10 +40,11 @@ export function nudged(shot, [right, down]) {
   return fromBoard([across + right, top + down], shot.side);
 }
 
-// A direct free kick in the box would be a penalty, so it goes to the box's edge.
-export function outsideBox({ x, y }, [depth, halfWidth]) {
-  const isInside = (1 - x) * LENGTH < depth && Math.abs(y - 0.5) * WIDTH < halfWidth;
-  return { x: isInside ? Math.floor(1000 * (1 - depth / LENGTH)) / 1000 : x, y };
+// A direct free kick in the box would be a penalty, so it goes just outside.
+export function outsideBox({ x, y }) {
+  const [depth, halfWidth] = choices.box;
+  const isInside = LENGTH - toMetres("x", x) < depth && Math.abs(toMetres("y", y) - WIDTH / 2) < halfWidth;
+  return { x: isInside ? fromMetres("x", LENGTH - depth - 0.2) : x, y };
 }
 
 // A place for a shot that was added with a button, clear of the others.
@@ -63,11 +78,10 @@ function newDot() {
 function texts(shot, scored) {
   if (shot.result === "own_goal") return { xg: "OG", distance: "", angle: "" };
   if (!scored) return { xg: "…", distance: "", angle: "" };
-  const isPenalty = shot.situation === "penalty";
   return {
     xg: scored.xg === null ? "?" : (scored.is_rough ? "~" : "") + scored.xg.toFixed(2),
-    distance: isPenalty ? "11.0 m" : `${scored.distance_m.toFixed(1)} m`,
-    angle: isPenalty ? "37°" : `${((scored.angle_rad * 180) / Math.PI).toFixed(0)}°`,
+    distance: `${scored.distance_m.toFixed(1)} m`,
+    angle: `${((scored.angle_rad * 180) / Math.PI).toFixed(0)}°`,
   };
 }
 

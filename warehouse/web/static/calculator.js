@@ -6,7 +6,6 @@ import { apply, choices, form, show, usualShot, words } from "./editor.js";
 
 const $ = (selector) => document.querySelector(selector);
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const SOURCES_PENALTY_SPOT = { x: 0.885, y: 0.5 };
 const PATIENCE_MS = 5000;
 
 let shots = [];
@@ -89,8 +88,8 @@ function replaceShots(others) {
 
 function move(shot, place) {
   Object.assign(shot, place);
-  if (shot.situation === "penalty") Object.assign(shot, SOURCES_PENALTY_SPOT);
-  if (shot.situation === "direct_freekick") Object.assign(shot, board.outsideBox(shot, choices.box));
+  if (shot.situation === "penalty") Object.assign(shot, board.PENALTY_SPOT);
+  if (shot.situation === "direct_freekick") Object.assign(shot, board.outsideBox(shot));
   changed();
 }
 

@@ -1,0 +1,1 @@
+create or replace macro main.x_m(x) as $x_m;

@@ -1,0 +1,1 @@
+"""xG for a user's own table of shots, from any provider."""
