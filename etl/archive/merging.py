@@ -109,8 +109,13 @@ class _SeasonMerger:
             self._any_source_up_to = max(self._any_source_up_to, up_to)
         # Within a season, a club keeps the name that the matches already held give it.
         names = self._clubs.names | {i: name for fixture in held for i, name in fixture.sides}
+        held_by_clubs = {fixture.team_ids: fixture for fixture in held}
         used = self._merged.rows_by_file[version.file] = {}
         for (home_id, away_id), row in self._one_row_each(version, rows, team_ids).items():
+            if _is_reversed(row, held_by_clubs.get((away_id, home_id))):
+                cause = f"{row.description} is held with home and away the other way round"
+                self._report(version, cause)
+                continue
             fixture = self._as_fixture(row, home_id, away_id, names)
             used[fixture.match_id] = row
             self._merge_row(as_judged_match(fixture, row, version.source), is_freshest)
@@ -242,11 +247,22 @@ class _SeasonMerger:
             self._merged.new_clubs.setdefault(team_id, message)
 
     def _naming_hint(self, team_id: int, among: Iterable[int]) -> str:
-        other = self._clubs.most_alike(team_id, among) or "a club that is held"
+        """Say how to tell us that two names are one club. It is the unknown name that is listed."""
+        other_id = self._clubs.most_alike(team_id, among)
+        other = "a club that is held" if other_id is None else self._clubs.names[other_id]
+        if other_id in self._clubs.new and team_id not in self._clubs.new:
+            return f"If {other!r} is that club, say so in the home's club_names.csv"
         return f"If it is {other}, say so in the home's club_names.csv"
 
     def _report(self, version: ResultsVersion, cause: str) -> None:
         self._merged.left_out[version.file].append(f"{label(*self._key)}: {cause}")
+
+
+def _is_reversed(row: Result, return_match: Fixture | None) -> bool:
+    """Whether a result is the held return match over again: on its day, with its score turned."""
+    if return_match is None or row.score is None or return_match.score != row.score[::-1]:
+        return False
+    return abs((return_match.match_date - row.kick_off.date()).days) <= 1
 
 
 def _with_team_ids(matches: dict[int, JudgedMatch]) -> dict[int, JudgedMatch]:

@@ -4,12 +4,10 @@ from datetime import date
 
 from etl.errors import BadPayloadError
 from etl.results.dating import SWAPPED, DatedMatch, looks_swapped
-from etl.results.season_file import Result, ResultList
+from etl.results.season_file import NIL_NIL, Result, ResultList
 from etl.understat.mending import are_few
 from etl.understat.placement import leagues_of
 from etl.understat.scope import label
-
-_NIL_NIL = (0, 0)
 
 
 def refuse_unless_usable(results: ResultList, league: str, season: int) -> None:
@@ -40,7 +38,7 @@ def last_day_to_believe(rows: list[Result], premature_before: list[Result], toda
     """
     played = [row for row in rows if row.score and row.kick_off.date() <= today]
     premature = premature_before + [r for r in rows if r.score and r.kick_off.date() > today]
-    placeholders = [row for row in premature if row.score == _NIL_NIL]
+    placeholders = [row for row in premature if row.score == NIL_NIL]
     if 2 * len(placeholders) <= len(premature):
         return today
-    return max((row.kick_off.date() for row in played if row.score != _NIL_NIL), default=date.min)
+    return max((row.kick_off.date() for row in played if row.score != NIL_NIL), default=date.min)

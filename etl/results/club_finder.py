@@ -137,14 +137,14 @@ class ClubFinder:
                 self._ids_by_name[name_key(without_fc)].add(team_ids[name])
         return team_ids
 
-    def most_alike(self, team_id: int, among: Iterable[int]) -> str | None:
-        """Return the name of the other club whose name is most like this one's, as a suggestion."""
+    def most_alike(self, team_id: int, among: Iterable[int]) -> int | None:
+        """Return the id of the other club whose name is most like this one's, as a suggestion."""
         others = set(among) - {team_id}
         id_by_name = {
             key: min(ids & others) for key, ids in self._ids_by_name.items() if ids & others
         }
         close = difflib.get_close_matches(name_key(self.names[team_id]), id_by_name, 1, 0.7)
-        return self.names[id_by_name[close[0]]] if close else None
+        return id_by_name[close[0]] if close else None
 
 
 def _club_of_the_season(ids: set[int], season: int) -> int:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date, datetime, time
+from itertools import groupby
 from typing import Annotated, Any, NamedTuple, NotRequired
 
 from pydantic import BeforeValidator, Field, TypeAdapter
@@ -18,6 +19,8 @@ from etl.results.statuses import MatchState, parse_state
 from etl.understat.payloads import Name, clean_name, parse
 
 MOST_GOALS = 30
+NIL_NIL = (0, 0)
+_GOALLESS_RUN_OF_PLACEHOLDERS = 8
 _MOST_ROWS = 2000
 _MIDDAY = time(12)
 _EARLIEST_KICK_OFF = time(6)
@@ -76,7 +79,7 @@ class ResultList(NamedTuple):
     misdated: list[Result]
     """Those of the rows left out whose date is outside the season."""
     premature: list[Result]
-    """The rows that had a score before their day. In `rows` they have none."""
+    """The rows whose score is a placeholder, or came before their day. In `rows` they have none."""
 
 
 def read_results(
@@ -92,13 +95,21 @@ def read_results(
             left_out.append(f"match {number} ({clubs}): {error}")
     dated, misdated = _dated_in_season(readable, league, season)
     left_out += [f"{row.description} is dated outside the season" for row in misdated]
-    rows, premature = [], []
+    rows, premature, placeholders = [], [], _in_long_goalless_runs(dated)
     for row in dated:
-        if row.score and believed_to and row.kick_off.date() > believed_to:
+        is_early = row.score and believed_to and row.kick_off.date() > believed_to
+        if is_early or row in placeholders:
             premature.append(row)
             row = row._replace(score=None, xg=None, state=None)
         rows.append(row)
     return ResultList(rows, left_out, misdated, premature)
+
+
+def _in_long_goalless_runs(rows: list[Result]) -> set[Result]:
+    """Return the results that are in a longer run of 0-0 than a real season ever has."""
+    results = sorted((row for row in rows if row.score), key=lambda row: row.kick_off)
+    runs = [list(run) for score, run in groupby(results, lambda r: r.score) if score == NIL_NIL]
+    return {row for run in runs if len(run) >= _GOALLESS_RUN_OF_PLACEHOLDERS for row in run}
 
 
 def _as_result(row: _Row) -> Result:

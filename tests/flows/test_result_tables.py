@@ -143,6 +143,29 @@ def test_a_rulings_match_is_dated_in_its_season(archive, save):
         apply_rulings(archive.home.rulings, archive.merged())
 
 
+def test_two_rulings_on_one_match_are_refused_and_one_on_no_season_is_named(archive, save, caplog):
+    archive.take(save("results.csv", f"{HEAD}2024-09-01,Parma,Lazio,0,1\n"))
+    rows = (
+        "Serie_A,2024,awarded,Parma,Parma,Lazio,3,0,\nSerie_A,2024,awarded,Lazio,Parma,Lazio,0,3,\n"
+    )
+    archive.home.rulings.write_text(RULING + rows)
+    with pytest.raises(EtlError, match="line 3: an earlier line rules on the same"):
+        apply_rulings(archive.home.rulings, archive.merged())
+    archive.home.rulings.write_text(RULING + rows.replace("2024", "2025", 1))
+    apply_rulings(archive.home.rulings, archive.merged())
+    assert "line 2 is not used, since Serie_A 2025/26 is not held" in caplog.text
+
+
+def test_the_advice_on_a_second_name_for_a_known_club_works(archive, save):
+    clubs = [club.name for club in shipped_clubs() if club.league == "EPL"][:20]
+    lines = [f"2026-05-01,{one},{other},,\n" for one, other in permutations(clubs, 2)]
+    text = "".join(lines[:40]) + "".join(lines[40:]).replace(clubs[9], f"{clubs[9]}e")
+    file = save("fixtures.csv", HEAD + text)
+    assert f"If '{clubs[9]}e' is that club" in archive.refusal(file)
+    archive.own_names = {f"{clubs[9]}e": clubs[9]}
+    archive.take(file)
+
+
 def test_a_stopped_seasons_cancelled_matches_hide_no_missing_result(home, save):
     load(home, save("F1.csv", f"{HEAD[:-1]},status\n2019-09-01,Lille,Nice,1,0,\n2020-04-01,Nice,Lille,,,CANC\n2020-09-01,Lille,Nice,1,0,\n"))  # fmt: skip
     assert value(home, "select missing from seasons where season = 2019") == 278

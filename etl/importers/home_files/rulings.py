@@ -1,5 +1,6 @@
 """Applying points deductions, awarded matches and play-offs: those that we ship, and the user's."""
 
+import logging
 from collections import defaultdict
 from dataclasses import replace
 from datetime import date, datetime, time
@@ -16,6 +17,8 @@ from etl.understat.clubs import club_named, name_key, shipped_clubs
 from etl.understat.fixtures import Fixture
 from etl.understat.ids import provisional_match_id
 from etl.understat.scope import LeagueSeason, label
+
+log = logging.getLogger(__name__)
 
 _SHIPPED = Path(understat.__file__).with_name("rulings.csv")
 _MIDDAY = time(12)
@@ -104,19 +107,22 @@ def _place_all(
     for line, ruling in read_rulings(file):
         fixtures = seasons.get((ruling.league, ruling.season))
         if not fixtures:
+            if file != _SHIPPED:
+                season = label(ruling.league, ruling.season)
+                log.warning("%s, line %s is not used, since %s is not held.", file, line, season)
             continue
         try:
             placed = _place(ruling, fixtures, _ids_by_name(fixtures, aliases))
+            # Only with deductions can one club have two rulings on one day.
+            if placed.override_key in by_key and ruling.kind != "deduction":
+                raise _MisfitError("an earlier line rules on the same match")
         except _MisfitError as error:
             if file == _SHIPPED:
                 continue  # only a part of that season is held
             raise EtlError(
                 f"{file}, line {line}: {error}. Put that right, and run again."
             ) from None
-        if ruling.kind == "deduction":  # a club can be punished twice on one day
-            by_key.setdefault(placed.override_key, []).append(placed)
-        else:
-            by_key[placed.override_key] = [placed]
+        by_key.setdefault(placed.override_key, []).append(placed)
     return by_key
 
 

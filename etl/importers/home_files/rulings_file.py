@@ -63,6 +63,8 @@ def _parse(table: Table, columns: Columns) -> list[tuple[int, Ruling]]:
         for name in _needed_for(row):
             if row.get(name) is None:
                 raise RefusedError(f"line {line}: this ruling needs a value for {name}")
+        if row.get("points_deducted") and row["kind"] != "deduction":
+            raise RefusedError(f"line {line}: points_deducted needs a ruling of its own")
         rulings.append((line, Ruling(**row)))
     return rulings
 

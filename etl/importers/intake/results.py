@@ -90,11 +90,16 @@ class ResultIntake:
         """Return a remark on each row that is not loaded just as the file has it."""
         notes = []
         for match_id, row in merged.rows_by_file.get(version.file, {}).items():
-            if row.state and row.state.called_off and merged.matches[match_id].fixture.is_played:
+            now, before = merged.matches[match_id].fixture, self._before.matches.get(match_id)
+            note = row.note
+            if row.state and row.state.called_off and now.is_played:
                 note = f"it is {row.state} here, but the result that is held stays"
+            elif before and before.fixture.is_played:
+                held_on = before.fixture.match_date
+                if abs((now.match_date - held_on).days) > 1:
+                    note = f"it was held on {held_on}, and is moved"
+            if note:
                 notes.append(f"{row.description}: {note}")
-            elif row.note:
-                notes.append(f"{row.description}: {row.note}")
         return notes
 
     def count_changes(

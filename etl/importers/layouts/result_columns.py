@@ -26,11 +26,30 @@ _OTHER_NAMES = {
     "score": ["Result", "FT"],
     "home_xg": ["HxG", "other_home_xg"],
     "away_xg": ["AxG", "other_away_xg"],
-    "league": ["Div", "Division", "Competition", "Comp"],
+    "league": [
+        "Div",
+        "Division",
+        "Competition",
+        "Comp",
+        "competition_name",
+        "league_name",
+        "Tournament",
+    ],
     "country": [],
     "season": [],
     "round": ["Matchweek", "Stage"],
-    "status": ["called_off", "State", "match_status", "status_short", "status_long"],
+    "status": [
+        "called_off",
+        "State",
+        "match_status",
+        "status_short",
+        "status_long",
+        "status_type",
+        "strStatus",
+        "fixture.status.short",
+        "fixture.status.long",
+    ],
+    "finished": ["is_played"],
     "notes": [],
 }
 _FIELD_BY_NAME = {
@@ -59,13 +78,15 @@ _COUNTRY_NAMES = {
 _LEAGUE_BY_CODE = {fold(code): slug for slug, codes in _LEAGUE_CODES.items() for code in codes}
 _LEAGUE_BY_COUNTRY = {fold(name): slug for slug, names in _COUNTRY_NAMES.items() for name in names}
 _OUTSIDE_THE_LEAGUE = re.compile(
-    r"play.?off|relegation|promotion|decider|tie.?break|final|cup|round of|barrage|spareggio",
+    r"play.?off|relegation|promotion|decider|tie.?break|final|cup|round of|round proper|qualif|"
+    r"barrage|spareggio",
     re.IGNORECASE,
 )
 _SCORE = re.compile(r"(0|[1-9]\d?) ?[-–—−] ?(0|[1-9]\d?)|(\d) ?: ?(\d)")
 _HALF_TIME_IN_BRACKETS = re.compile(r" ?\(\d+ ?\D ?\d+\)$")
 _STATE_IN_A_REMARK = re.compile(
-    r"\bmatch (awarded|postponed|abandoned|suspended|cancell?ed)(?! from)", re.IGNORECASE
+    r"(?:\bmatch |^(?!suspended))(awarded|postponed|abandoned|suspended|cancell?ed)(?! from)",
+    re.IGNORECASE,
 )
 _NO_SCORE_YET = ("", "v", "vs")
 
@@ -216,7 +237,7 @@ def parse_score(text: str) -> tuple[int, int] | MatchState | None:
     state = state_named(text)
     if state is None:
         raise ValueError(
-            f"{text!r:.40} is not a score such as 2-1. A spreadsheet turns scores into dates, so "
+            f"{text!r:.40} is not a score such as 2-1. If a spreadsheet has made a date of it, "
             "import the file as it was downloaded"
         )
     return state
@@ -226,3 +247,8 @@ def state_in_notes(text: str) -> MatchState | None:
     """Find a state in a remark such as FBref's `Match awarded to Bochum`."""
     found = _STATE_IN_A_REMARK.search(text)
     return state_named(found[1]) if found else None
+
+
+def state_of_finished_flag(text: str) -> MatchState | None:
+    """Read a column of true and false that says whether the match is over."""
+    return MatchState.NOT_STARTED if fold(text) in ("false", "0", "00", "no") else None

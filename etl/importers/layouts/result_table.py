@@ -159,11 +159,13 @@ def _read_rows(table: Table, columns: Columns) -> list[_Row]:
     goals = _read_pairs(table, columns, "goals", cells.parse_goals)
     xg, scores = _read_pairs(table, columns, "xg", cells.parse_xg), read("score", cells.parse_score)
     states, noted_states = read("status", parse_state), read("notes", cells.state_in_notes)
+    flagged_states = read("finished", cells.state_of_finished_flag)
     leagues, rows = cells.read_leagues(table, columns), []
     for row, number in enumerate(table.row_numbers):
         if homes[row] == aways[row]:
             raise table.refusal(row, columns["away_team"][0], "a club cannot play itself")
-        score, state = goals[row] or scores[row], states[row] or noted_states[row]
+        score = goals[row] or scores[row]
+        state = states[row] or noted_states[row] or flagged_states[row]
         if isinstance(score, MatchState):
             score, state = None, state or score
         match = DatedMatch(dates[row], (homes[row], aways[row]), score, seasons[row])

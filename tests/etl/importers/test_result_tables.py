@@ -36,11 +36,19 @@ FORMS = {
     "final statuses": with_column("status", "FT", "FINISHED"),
     "a garbled first name": "\u00ef\u00bb\u00bfDiv," + PLAIN.replace("\n2", "\nE0,2") + "E1,2025-08-17,Leeds,Burnley,5,0\n",
     "a cup": with_column("Comp", "Premier League", "Premier League") + "2025-09-16,Liverpool,Fulham,x,,EFL Cup\n",
+    "a tournament": with_column("tournament", "EPL", "EPL") + "2025-09-16,Liverpool,Fulham,2,2,FA Cup\n",
     "a play-off": with_column("matchweek", "Regular Season - 1", "1") + "2026-06-11,Liverpool,Fulham,1,3,Relegation Decider\n",
     "another country": with_column("Country,League", "England,Premier League", "England,EPL") + "2025-08-17,Sport,Bahia,1,3,Brazil,Serie A\n",
     "an early season": with_column("Season", 2526, 2526) + "1994-05-07,,Stoke,1,2,9394\n",
 }  # fmt: skip
-SKIPPING = ("a garbled first name", "a cup", "a play-off", "another country", "an early season")
+SKIPPING = (
+    "a garbled first name",
+    "a cup",
+    "a tournament",
+    "a play-off",
+    "another country",
+    "an early season",
+)
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -82,6 +90,36 @@ def test_a_score_that_is_not_final_is_named_and_is_no_result(archive, save, stat
 def test_russias_premier_league_is_not_englands(archive, save, league):
     archive.take(save("r.csv", f"{HEAD},Country,League\n2025-07-19,Northby,Southby,1,0,{league}\n"))
     assert archive.rows("select league from matches") == [("RFPL",)]
+
+
+@pytest.mark.parametrize(
+    "column",
+    [("Notes", "", "Abandoned after an hour"), ("fixture.status.short", "FT", "PST"), ("finished", True, False)],
+)  # fmt: skip
+def test_a_status_is_read_from_any_usual_column(archive, save, column):
+    archive.take(save("results.csv", with_column(*column)))
+    assert archive.rows(RESULTS) == TWO_RESULTS[:1]
+
+
+def test_a_long_run_of_goalless_draws_is_refused_as_placeholders(archive, save):
+    clubs = ["Leeds", "Chelsea", "Burnley", "Brighton", "Fulham", "Brentford", "Wolves", "Spurs"]
+    zeros = "".join(
+        f"2025-09-{20 + day},Liverpool FC,{club},0,0\n" for day, club in enumerate(clubs)
+    )
+    text = f"{HEAD}\n2025-08-16,Everton,Arsenal,1,0\n{zeros}"
+    assert "8 of its scores are placeholders" in archive.refusal(save("results.csv", text))
+
+
+def test_a_held_match_with_home_and_away_reversed_is_refused(archive, save):
+    archive.take(save("a.csv", PLAIN))
+    reversed_row = save("b.csv", f"{HEAD}\n2025-08-15,Fulham,Liverpool,1,3\n")
+    assert "home and away the other way round" in archive.refusal(reversed_row)
+
+
+def test_moving_a_held_result_is_named(archive, save):
+    archive.take(save("a.csv", PLAIN))
+    summary = archive.take(save("b.csv", f"{HEAD}\n2026-05-01,Liverpool,Fulham,3,1\n"))
+    assert "it was held on 2025-08-15" in summary.notes[0]
 
 
 def test_a_replaced_result_is_no_longer_awarded(archive, save):
@@ -217,7 +255,7 @@ def true_seasons(chance):
     for season in (2021, 2022, 2023):
         pairings = chance.sample(list(permutations(CLUBS, 2)), 30)
         for number, (home, away) in enumerate(pairings):
-            day = date(season, 8, 10) + timedelta(number // 3 * 31)
+            day = date(season, 8, 10) + timedelta(number // 3 * 31 + 2 * (home < away))
             rows.append([day, home, away, chance.randrange(5), chance.randrange(5), "FT"])
     return rows
 
