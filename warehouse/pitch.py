@@ -22,20 +22,25 @@ class Frame:
 
     length: float
     width: float
-    along: tuple[float, float, float]
-    """The x of the penalty area's edge, the penalty spot and the six-yard line."""
-    across: tuple[float, float, float]
-    """The lower y of the penalty area, the six-yard box and the posts."""
+    box_x: float
+    spot_x: float
+    six_yard_x: float
+    box_y: float
+    """With the next two, the lower y of a pair of lines that lie either side of the centre."""
+    six_yard_y: float
+    post_y: float
     starts_at_the_left: bool = False
     """Whether y is 0 at the attacker's left touchline. Otherwise it is 0 at the right one."""
 
     @property
     def x_lines(self) -> Lines:
-        return _mirrored((self.length / 2, *self.along, self.length), self.length)
+        return _mirrored(
+            (self.length / 2, self.box_x, self.spot_x, self.six_yard_x, self.length), self.length
+        )
 
     @property
     def y_lines(self) -> Lines:
-        return _mirrored((0, *self.across, self.width / 2), self.width)
+        return _mirrored((0, self.box_y, self.six_yard_y, self.post_y, self.width / 2), self.width)
 
     def to(self, other: "Frame", x: Any, y: Any) -> tuple[Any, Any]:
         """Move numbers or arrays into another frame. A place off the pitch goes onto its line."""
@@ -52,14 +57,14 @@ def _mirrored(one_half: Lines, size: float) -> Lines:
     return tuple(sorted({*one_half, *(round(size - line, 9) for line in one_half)}))
 
 
-METRES = Frame(LENGTH_M, WIDTH_M, (88.5, 94, 99.5), (13.84, 24.84, 30.34))
-UNDERSTAT = Frame(1, 1, (0.83, 0.885, 0.942), (0.211, 0.368, 0.452))
+METRES = Frame(LENGTH_M, WIDTH_M, 88.5, 94, 99.5, 13.84, 24.84, 30.34)
+UNDERSTAT = Frame(1, 1, 0.83, 0.885, 0.942, 0.211, 0.368, 0.452)
 """The frame of the warehouse's x and y. It is Opta's, divided by 100."""
 FRAMES = {
     "understat": UNDERSTAT,
-    "opta": Frame(100, 100, (83, 88.5, 94.2), (21.1, 36.8, 45.2)),
-    "wyscout": Frame(100, 100, (84, 90, 94), (19, 37, 44), starts_at_the_left=True),
-    "statsbomb": Frame(120, 80, (102, 108, 114), (18, 30, 36), starts_at_the_left=True),
+    "opta": Frame(100, 100, 83, 88.5, 94.2, 21.1, 36.8, 45.2),
+    "wyscout": Frame(100, 100, 84, 90, 94, 19, 37, 44, starts_at_the_left=True),
+    "statsbomb": Frame(120, 80, 102, 108, 114, 18, 30, 36, starts_at_the_left=True),
     "metres": METRES,
 }
 
@@ -96,4 +101,5 @@ FOR_SQL = {
     "box_depth_m": BOX_DEPTH_M,
     "box_half_width_m": BOX_HALF_WIDTH_M,
 }
-"""What $x_m and the like stand for in `sql/macros`."""
+"""What $x_m and the like stand for in `sql/macros`. The first four are expressions of a macro's
+parameters, which must be called x and y. The others are numbers."""

@@ -314,7 +314,7 @@ def test_whatever_the_warehouse_holds_is_scored(real, tmp_path, query):
         ("flags_as_columns", "opta", 0, "body_part from Head, result from OwnGoal, situation from Penalty"),
         ("rare_last_action", "fractions", 0, "1 own goal"),
         ("other_words", "metres", 0, "body_part from shotType"),
-        ("just_over_the_line", "120x80", 0, "1 of 2 rows: a place on the line"),
+        ("just_over_the_line", "120x80", 0, "1 of 2 rows: on the line"),
         ("soccerdata_export", "fractions", 0, "x from location_x"),
     ],
 )  # fmt: skip

@@ -17,6 +17,7 @@ from warehouse.model.trees import Trees, predict_each
 from warehouse.pitch import LENGTH_M, WIDTH_M
 from warehouse.resources import CORES, FITS_AT_ONCE
 
+_NO_FOLD = -1
 ABOUT = {
     "shotbase": "Our xG: LightGBM on the production inputs",
     "blend": "The production inputs plus Understat's xG",
@@ -29,18 +30,18 @@ class FoldModels:
     folds: list[Trees]
     """Number k was fitted without the matches of fold k."""
     is_on_linear_metres: bool = False
-    """Models from before 0.3.0 were fitted so. They need `x` and `y` beside the features."""
+    """Whether it was fitted on x * 105 and y * 68, as before 0.3.0. It then needs `x` and `y`."""
 
     def predict(self, shots: pd.DataFrame) -> Floats:
-        """A shot with no `match_id` gets the mean of the folds."""
+        """Return each shot's xG from the fold without its match, or else the folds' mean."""
         if self.is_on_linear_metres:
             x, y = shots["x"].to_numpy(), shots["y"].to_numpy()
             shots = shots.assign(**zone.position((1 - x) * LENGTH_M, np.abs(y - 0.5) * WIDTH_M))
         has_match, xg = shots["match_id"].notna().to_numpy(), np.empty(len(shots))
-        folds = np.full(len(shots), -1)
+        folds = np.full(len(shots), _NO_FOLD)
         folds[has_match] = fold_of(shots["match_id"][has_match].astype(np.int64))
         for fold in np.unique(folds):
-            models = self.folds if fold < 0 else [self.folds[fold]]
+            models = self.folds if fold == _NO_FOLD else [self.folds[fold]]
             xg[folds == fold] = np.mean(predict_each(models, shots[folds == fold]), axis=0)
         return xg
 
@@ -52,20 +53,18 @@ def fit_count(holdout: Split | None) -> int:
 def fit(
     shots: pd.DataFrame, holdout: Split | None, on_fit: Callable[[], None]
 ) -> tuple[dict[str, FoldModels], dict[str, list[dict[str, Any]]]]:
-    """The models, and their quality on the held-out season or, failing that, across the folds."""
-
+    """Fit the models. Also return their quality on the held-out season, or else on the folds."""
     folds = by_fold(shots)
     split = holdout or folds
     parts = folds.parts + (holdout.parts if holdout else [])
-    fitted = iter(
-        _fit_all(
-            shots, [(inputs, train) for inputs in PRODUCTION.values() for train, _ in parts], on_fit
-        )
-    )
+    jobs = [(inputs, train) for inputs in PRODUCTION.values() for train, _ in parts]
+    fitted = _fit_all(shots, jobs, on_fit)
     models, xg = {}, {}
-    for name in PRODUCTION:
-        models[name] = FoldModels([next(fitted) for _ in range(FOLDS)])
-        xg[name] = (next(fitted) if holdout else models[name]).predict(shots[split.tested])
+    for number, name in enumerate(PRODUCTION):
+        own = fitted[number * len(parts) : (number + 1) * len(parts)]
+        models[name] = FoldModels(own[:FOLDS])
+        judged = own[FOLDS] if holdout else models[name]
+        xg[name] = judged.predict(shots[split.tested])
     tested = shots[split.tested]
     xg["understat"] = tested["understat_xg"].to_numpy()
     return models, metrics.tables(tested, xg, ABOUT, split.name, split.tested_on)

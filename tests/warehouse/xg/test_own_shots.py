@@ -44,12 +44,45 @@ def test_rows_are_independent_and_names_and_scales_do_not_matter(modelled):
         {"Head": [None, True], "Penalty": [True, None]},
         {"is_header": [0, 1], "is_penalty": [1.0, 0.0]},
         {"shot_body_part": ["Right Foot", "Head"], "shot_type": ["Penalty", None]},
+        {
+            "type_name": ["shot_penalty", "shot"],
+            "bodypart_name": ["foot", "head"],
+            "after_penalty": [0, 1],
+        },
+        {
+            "shot": [
+                {"type": {"name": "Penalty"}, "body_part": {"name": "Right Foot"}},
+                {"body_part": {"name": "Head"}},
+            ]
+        },
         {"shotType": ["RightFoot", "Header"], "situation": ["Penalty", ""]},
     ],
 )
 def test_other_providers_columns_give_the_same_xg(modelled, columns):
     ours = SHOTS.assign(body_part=["right_foot", "head"], situation=["penalty", None])
     assert xg(modelled, SHOTS.assign(**columns)) == xg(modelled, ours)
+
+
+@pytest.mark.parametrize(
+    ("theirs", "ours"),
+    [
+        ({"shot_type": "Open Play", "play_pattern": ["From Corner", "From Throw In"]}, {"situation": ["from_corner", "open_play"]}),
+        ({"assist": ["No", "Ada"], "minute": ["45+2", "3"]}, {"is_assisted": ["N", "Y"], "minute": [47, 3]}),
+        ({"is_home": [None, True]}, {}),
+        (
+            {"assist_player_id": 1, "situation": ["Open Play", None], "body_part": [None, "Left Foot"]},
+            {"situation": ["open_play", "penalty"], "body_part": ["head", "left_foot"]},
+        ),
+    ],
+    ids=["StatsBomb's corners", "spreadsheets", "a blank side", "soccerdata's blanks"],
+)  # fmt: skip
+def test_what_a_layout_means_is_read(modelled, theirs, ours):
+    assert xg(modelled, SHOTS.assign(**theirs)) == xg(modelled, SHOTS.assign(**ours))
+
+
+def test_scoring_again_overwrites_nothing(modelled):
+    scored = warehouse.score(SHOTS.assign(xG=1, shotbase_xg=2), home=modelled.path)
+    assert scored["shotbase_xg"].eq(2).all() and scored["shotbase_xg_2"].lt(1).all()
 
 
 def test_other_forms_of_place_and_season(modelled):
@@ -117,6 +150,18 @@ def test_defaults_fit_what_is_stated(modelled):
             "understat",
             "The goal is at the other end",
         ),
+        (pd.DataFrame({"x": range(74, 98, 2), "y": 50}), "statsbomb", "No shot is near the goal"),
+        (
+            pd.DataFrame({"x": 94, "y": 34, "Penalty": [1, 0, 0, 0, 0, 0]}),
+            "opta",
+            "row 0 is a penalty, but 12 m from the spot",
+        ),
+        (
+            SHOTS.assign(type=["Shot", "Pass"]),
+            "understat",
+            "row b, column 'type': 'Pass' is not a shot",
+        ),
+        (SHOTS.assign(is_home=[1, -1]), "understat", "'-1' is not true or false"),
         (SHOTS[["x"]], "fractions", "need a column y"),
     ],
 )

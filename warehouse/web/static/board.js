@@ -10,17 +10,18 @@ const REACH_M = 2.8;
 const POSTS = [30.34, 37.66];
 
 // The source's coordinates map to metres line to line, and in proportion between two lines.
-function between(value, from, to) {
-  const upper = Math.max(1, from.findIndex((line) => line >= Math.min(value, from.at(-1))));
-  const share = Math.min(1, Math.max(0, (value - from[upper - 1]) / (from[upper] - from[upper - 1])));
+function interpolate(value, from, to) {
+  const onPitch = Math.min(Math.max(value, from[0]), from.at(-1));
+  const upper = from.findIndex((line, place) => place > 0 && line >= onPitch);
+  const share = (onPitch - from[upper - 1]) / (from[upper] - from[upper - 1]);
   return to[upper - 1] + share * (to[upper] - to[upper - 1]);
 }
 
-const toMetres = (axis, value) => between(value, choices.lines[axis].source, choices.lines[axis].metres);
+const toMetres = (axis, value) => interpolate(value, choices.lines[axis].source, choices.lines[axis].metres);
 
 // The source gives three decimals.
 const fromMetres = (axis, value) =>
-  Math.round(1000 * between(value, choices.lines[axis].metres, choices.lines[axis].source)) / 1000;
+  Math.round(1000 * interpolate(value, choices.lines[axis].metres, choices.lines[axis].source)) / 1000;
 
 export const PENALTY_SPOT = { x: fromMetres("x", LENGTH - 11), y: 0.5 };
 
@@ -43,7 +44,7 @@ export function nudged(shot, [right, down]) {
 // A direct free kick in the box would be a penalty, so it goes just outside.
 export function outsideBox({ x, y }) {
   const [depth, halfWidth] = choices.box;
-  const isInside = LENGTH - toMetres("x", x) < depth && Math.abs(toMetres("y", y) - WIDTH / 2) < halfWidth;
+  const isInside = LENGTH - toMetres("x", x) <= depth && Math.abs(toMetres("y", y) - WIDTH / 2) <= halfWidth;
   return { x: isInside ? fromMetres("x", LENGTH - depth - 0.2) : x, y };
 }
 

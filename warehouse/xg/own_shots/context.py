@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from warehouse.connection import Connection, scalar
 from warehouse.model import Ints
@@ -15,7 +16,7 @@ from warehouse.xg.what_if import USUAL_MINUTE
 
 
 def read_context(db: Connection, table: ShotTable, card: Card) -> dict[str, Any]:
-    """Return these inputs as columns, with the usual value in each gap."""
+    """Return a column for each input about the match, with the usual value in each gap."""
     return {
         "side": _sides(table),
         "minute": _whole_numbers(table, "minute", 0, 200, USUAL_MINUTE),
@@ -33,8 +34,8 @@ def _sides(table: ShotTable) -> pa.Array:
     )
     is_home = table.flags(table.column("is_home"))
     table.note_assumed("side", (sides.isna() & is_home.isna()).to_numpy())
-    is_away = sides.eq("away") | is_home.eq(False)
-    return pa.array(["home", "away"]).take(is_away.to_numpy(int))
+    is_away = sides.eq("away") | (sides.isna() & is_home.eq(False))
+    return pc.if_else(is_away.to_numpy(), "away", "home")
 
 
 def _whole_numbers(table: ShotTable, name: str, lowest: int, highest: int, usual: int) -> Ints:
@@ -65,13 +66,13 @@ def _start_year(season: object) -> int:
     text = str(season).strip().removesuffix(".0")
     code = re.fullmatch(r"(\d\d)[-/]?(\d\d)", text)
     if code and int(code[1]) + 1 == int(code[2]) and text != "2021":
-        return 2000 + int(code[1])
+        return int(code[1]) + (1900 if int(code[1]) >= 70 else 2000)
     if not re.match(r"(19|20)\d\d", text):
         raise ValueError(text)
     return int(text[:4])
 
 
 def _match_id(value: object) -> int | None:
-    """Another provider's id may be any text. Such an id picks no fold."""
+    """Return an id that is a number. With None, for any other, the five folds are averaged."""
     text = str(value).removesuffix(".0")
     return int(text) if text.isdecimal() and len(text) < 16 else None

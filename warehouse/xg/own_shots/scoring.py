@@ -1,5 +1,7 @@
 """xG for a user's own shots, from the pipeline's features and model."""
 
+from itertools import chain, count
+
 import duckdb
 import numpy as np
 import pandas as pd
@@ -12,14 +14,15 @@ from warehouse.home import HomeFolder
 from warehouse.model import Floats
 from warehouse.model.inputs import SHOTBASE
 from warehouse.xg.own_shots.context import read_context
-from warehouse.xg.own_shots.kinds import read_kinds, read_own_goals
-from warehouse.xg.own_shots.places import read_places, scale_named
+from warehouse.xg.own_shots.kinds import read_kinds, read_own_goals, refuse_other_events
+from warehouse.xg.own_shots.places import read_places, refuse_stray_penalties, scale_named
 from warehouse.xg.own_shots.table import ShotTable
 from warehouse.xg.own_shots.vocabulary import fold
 from warehouse.xg.store import ModelStore
 from warehouse.xg.what_if import usual_foot_shots
 
 _STAND_INS = {"main.shots", "internal.foot_history", "internal.shot_sequence"}
+"""The tables for which views of the user's shots stand in."""
 
 
 def score(
@@ -34,12 +37,14 @@ def score(
     `shotbase_`. The result's `attrs` say which columns were used, and what was assumed.
     """
     store, table, scale = ModelStore(HomeFolder(home)), ShotTable(frame), scale_named(scale)
+    refuse_other_events(table)
     is_own_goal = read_own_goals(table)
     with connect_current(home) as db:
         card = store.published(db)
         x, y = read_places(db, table, scale, is_attempt=~is_own_goal)
         kinds, unknown_actions = read_kinds(db, table)
         context = read_context(db, table, card)
+    refuse_stray_penalties(table, scale, x, y, kinds["situation"].eq("penalty").to_numpy())
     features = _with_stated_foot_shares(_features(x, y, kinds, context), table)
     xg = store.load(card.model_id, "shotbase").predict(features.assign(x=x, y=y))
     scored = _with_columns(
@@ -48,11 +53,10 @@ def score(
         distance_m=features["distance_m"].to_numpy(),
         angle_rad=features["angle_rad"].to_numpy(),
     )
-    used = {column for columns in table.used.values() for column in columns}
     scored.attrs = frame.attrs | {
         "scale": scale,
         "columns": table.used,
-        "unused": [name for name in map(str, frame.columns) if name not in used],
+        "unused": table.unused,
         "assumed": table.assumed,
         "unknown_last_actions": unknown_actions,
         "own_goals": int(is_own_goal.sum()),
@@ -70,7 +74,7 @@ def _features(
         "shot_id": np.arange(len(x)),
         "x": x,
         "y": y,
-        "result": pa.repeat("missed_shots", len(x)),
+        "result": pa.repeat("missed_shots", len(x)),  # which no input of the model reads
         "foot_shots": feet.take(kinds["body_part"].eq("left_foot").to_numpy(int)),
     }
     with duckdb.connect() as db:
@@ -95,8 +99,8 @@ def _with_stated_foot_shares(features: pd.DataFrame, table: ShotTable) -> pd.Dat
 def _with_columns(frame: pd.DataFrame, **added: Floats) -> pd.DataFrame:
     """Add the columns. A name that is taken, in any case, gets a prefix: SQL confuses xg and xG."""
     taken = {fold(name) for name in frame.columns}
-    renamed = {
-        f"shotbase_{name}" if fold(name) in taken else name: values
-        for name, values in added.items()
-    }
-    return frame.assign(**renamed)
+    for name, values in added.items():
+        choices = chain([name, f"shotbase_{name}"], (f"shotbase_{name}_{n}" for n in count(2)))
+        free_name = next(choice for choice in choices if fold(choice) not in taken)
+        frame = frame.assign(**{free_name: values})
+    return frame

@@ -4,30 +4,32 @@ import re
 from collections.abc import Iterable
 
 _OTHER_NAMES = {
-    "x": "location_x, start_x, coordinates_x, pos_x",
-    "y": "location_y, start_y, coordinates_y, pos_y",
-    "situation": "shot_situation, set_piece_type, sub_type_name, shot_type_name",
+    "x": "location_x, start_x, coordinates_x, pos_x, x_m, player_coordinates_x",
+    "y": "location_y, start_y, coordinates_y, pos_y, y_m, player_coordinates_y",
+    "situation": "shot_situation, set_piece_type, sub_type_name, shot_type_name, type_name",
     "body_part": "shot_body_part, shot_body_part_name, body_part_name, body_part_type, "
     "shot_body_type",
     "last_action": "previous_action",
-    "assister": "player_assisted, assist_player, assisted_by",
+    "assister": "player_assisted, assist_player, assisted_by, assist",
     "is_assisted": "assisted",
-    "result": "outcome, shot_outcome, outcome_name, result_name",
+    "result": "outcome, shot_outcome, outcome_name, result_name, shot_outcome_name, goal_type",
     "side": "h_a, home_away",
     "minute": "min",
+    "season": "year",
+    "play_pattern": "play_pattern_name",
 }
 ANY_FOOT = "foot"
 WORDS = {
     "situation": {
-        "penalty": "pen, penalty kick",
-        "direct_freekick": "free kick",
+        "penalty": "pen, penalty kick, shot penalty",
+        "direct_freekick": "free kick, shot freekick",
         "from_corner": "corner, corner kick",
         "set_piece": "throw in set piece, throw in, indirect free kick",
         "open_play": "regular play, regular, fast break, counter attack, individual play, "
         "assisted, kick off",
     },
     "body_part": {
-        "head": "header, headed, head/other",
+        "head": "header, headed, head/other, head or other",
         "other_body_part": "other, other body parts",
         "left_foot": "left, foot left",
         "right_foot": "right, foot right",
@@ -63,9 +65,12 @@ FLAG_NAMES = {
         "right_foot": "right_foot",
     },
     "last_action": {"rebound": "rebound", "throughball": "through_ball", "cross": "cross"},
-    "result": {"own_goal": "own_goal"},
+    "result": {"own_goal": "own_goal, goal_own"},
 }
-"""The columns of true and false that can give a value. Each may start with `is` or `after`."""
+"""The columns of true and false that can give a value. Each may start with `is`."""
+
+OWN_GOAL = {"owngoal", "own", "og"}
+NO_ASSISTER = {"none", "no", "unassisted", "false", "0", "00"}
 
 
 def fold(text: object) -> str:
@@ -85,13 +90,14 @@ def column_names(name: str) -> list[str]:
 def flag_names(name: str, value: str) -> list[str]:
     """Return the folded names of the columns that flag this value of this input."""
     names = _folded(FLAG_NAMES[name][value])
-    return [prefix + each for each in names for prefix in ("is", "after", "")]
+    prefixes = ("is", "after", "") if name == "last_action" else ("is", "")
+    return [prefix + each for each in names for prefix in prefixes]
 
 
-def meanings(name: str, held: Iterable[str] = ()) -> dict[str, str]:
-    """Return our word for each folded word of an input. `held` has more, from the warehouse."""
+def meanings(name: str, warehouse_values: Iterable[str] = ()) -> dict[str, str]:
+    """Return our word for each folded word of an input."""
     others = {word: ours for ours, listed in WORDS[name].items() for word in _folded(listed)}
-    return others | {fold(ours): ours for ours in (*WORDS[name], *held)}
+    return others | {fold(ours): ours for ours in (*WORDS[name], *warehouse_values)}
 
 
 def has_a_place(names: Iterable[str]) -> bool:
