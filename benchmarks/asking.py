@@ -1,5 +1,6 @@
-"""`score` as a function, beside the model's bare predict."""
+"""The Python functions: `score` beside the model's bare predict, and others beside `season`."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,24 @@ ROWS = 1_000_000
 
 
 def main(home: Path) -> None:
+    scoring(home)
+    seasons(home)
+
+
+def seasons(home: Path) -> None:
+    def fastest(work: Callable[[], object]) -> float:
+        return min(seconds(work) for _ in range(3))
+
+    day = "2016-01-01"
+    floor = fastest(lambda: warehouse.season("EPL", as_of=day, home=home))
+    for work, took in (
+        ("`warehouse.stakes`", fastest(lambda: warehouse.stakes("EPL", as_of=day, home=home))),
+        ("`warehouse.race`", fastest(lambda: warehouse.race("EPL", 2015, home=home))),
+    ):
+        row(work, f"{took:.2f} s", "`warehouse.season` at New Year", f"{floor:.2f} s", took / floor)
+
+
+def scoring(home: Path) -> None:
     store, db = ModelStore(HomeFolder(home)), warehouse.connect(home)
     shots = db.execute("from shot_details").df().sample(ROWS, replace=True, random_state=0)
     models = store.load(store.published(db).model_id, "shotbase")

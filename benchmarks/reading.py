@@ -8,6 +8,7 @@ from benchmarks.harness import Cost, compare, measure, middle, shotbase
 from warehouse import connect
 from warehouse.home import HomeFolder
 from warehouse.query import filters as queries
+from warehouse.xg_sources import xg_source
 
 BARE = (
     "import duckdb, sys; print(duckdb.connect(sys.argv[1], True).execute(sys.argv[2]).fetchall())"
@@ -25,10 +26,11 @@ def beside_a_script(home: HomeFolder, command: tuple[object, ...], query: str) -
 
 def commands(home: HomeFolder, folder: Path) -> None:
     with connect(home.path) as db:
-        season = queries.scorelines(db, queries.Filter("EPL", 2015), None)
+        season = queries.scorelines(db, queries.Filter("EPL", 2015), None, xg_source("shotbase"))
     (shots := folder / "shots.csv").write_text("x,y\n0.9,0.5\n")
     for work, command, query in (
         ("`sql`, a league table", ("sql", TABLE), TABLE),
+        ("`table`", ("table", "EPL", 2015), TABLE),
         ("`scorelines`, a season", ("scorelines", "--league", "EPL", "--season", 2015), season),
         ("`predict`", ("predict", "Arsenal", "Chelsea"), TABLE),
         ("`season`", ("season", "EPL", "--as-of", "2016-02-01"), TABLE),

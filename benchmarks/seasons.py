@@ -4,13 +4,15 @@ python -m benchmarks.seasons HOME FIRST_SEASON LAST_SEASON [SPREAD...]
 """
 
 import sys
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
 import pandas as pd
 
 from warehouse.connection import Connection, connect
-from warehouse.forecasts.seasons import SeasonSoFar
+from warehouse.forecasts.held_season import HeldSeason
+from warehouse.forecasts.outlook import Outlook
 from warehouse.model.season import SPREAD
 
 _DAYS = """
@@ -38,7 +40,11 @@ def _judged(
     final: pd.DataFrame,
     spread: float,
 ) -> pd.DataFrame:
-    ours = SeasonSoFar(db, league, season, day).forecast(spread).set_index("team_id")
+    ours = (
+        replace(Outlook.on(HeldSeason(db, league, season), day), spread=spread)
+        .chances()
+        .set_index("team_id")
+    )
     final, safe = final.loc[ours.index], len(ours) - relegated
     # The yardstick: each club keeps its points per game, give or take chance and that rate's error.
     played, left = ours["played"].to_numpy(), (final["played"] - ours["played"]).to_numpy()

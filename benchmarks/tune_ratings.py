@@ -34,6 +34,7 @@ STEPS = {
     "promoted_spread": 0.03,
     "sharpening": 0.03,
     "conversion_half_life": 100,
+    "goal_trials": 5,
     "low_score_rho": 0.02,
 }
 # Past these the gains are noise, and the covariances come close to singular.
@@ -47,7 +48,7 @@ def judge(history: pd.DataFrame, settings: ratings.Settings) -> tuple[float, flo
     )
     judged = ((history["season"] >= FIRST_JUDGED) & history["home_goals"].notna()).to_numpy()
     home, away = (history[name][judged].to_numpy(int) for name in ("home_goals", "away_goals"))
-    grids = score_grids(expected[judged], settings.low_score_rho)
+    grids = score_grids(expected[judged], settings)
     chances = summarise(expected[judged], grids)
     errors = (chances["home_win_prob"] - (home > away)) ** 2 + (
         chances["away_win_prob"] - (home < away)
@@ -71,7 +72,10 @@ def main() -> None:
         for name, step in STEPS.items():
             for value in (round(getattr(best, name) + sign * step, 4) for sign in (1, -1)):
                 rival = replace(best, **{name: value})
-                if abs(value) <= BOUNDS.get(name, 10) and (found := loss(rival)) < lowest - 5e-6:
+                if (
+                    abs(value) <= BOUNDS.get(name, np.inf)
+                    and (found := loss(rival)) < lowest - 5e-6
+                ):
                     best, lowest = rival, found
                     break
     print(best, "RPS {:.5f}, score log loss {:.5f}".format(*judge(history, best)), sep="\n")

@@ -1,6 +1,7 @@
 """Finding a club, player, league or season from what a person has typed."""
 
 import difflib
+from datetime import date
 
 import duckdb
 
@@ -27,13 +28,22 @@ def find_team(db: Connection, name: str) -> list[int]:
     raise WarehouseError(f"No club is called {name!r}. {hint}")
 
 
-def one_team(db: Connection, team: str | int) -> int:
-    """By id or by name. Of two clubs with one name, the one that played last."""
+def one_team(db: Connection, team: str | int, near: date = date.max) -> int:
+    """By id or by name. Of two clubs with one name, the one with a match nearest to that day."""
     ids = find_team(db, team) if isinstance(team, str) else [int(team)]
-    played = f"select arg_max(team_id, season) from internal.team_seasons where team_id in {ids}"
-    if (team_id := scalar(db, played)) is None:
+    team_id = scalar(db, f"""
+        select arg_min(team_id, abs(match_date - date '{near}'))
+        from (select match_date, unnest([home_team_id, away_team_id]) as team_id from matches)
+        where team_id in {ids}
+    """)  # fmt: skip
+    if team_id is None:
         raise WarehouseError(f"There is no club with the id {team}.")
     return int(team_id)
+
+
+def team_in_season(db: Connection, team: str | int, season: int | None) -> int:
+    """By id or by name. Of two clubs with one name, that season's, or else the later."""
+    return one_team(db, team, date.max if season is None else date(season + 1, 1, 1))
 
 
 def one_player(db: Connection, player: str | int) -> int:

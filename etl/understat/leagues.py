@@ -21,6 +21,8 @@ class LeagueRules:
     """The matches that were played, in a season that was never completed."""
     relegated: int
     """The places that go down with no play-off."""
+    play_off_places: int
+    """The places above those, which play off against clubs of the division below."""
     ranked_by: str
     """Criteria in order, with spaces between. sql/core/tie_breaks.sql lists them."""
 

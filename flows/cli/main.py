@@ -18,8 +18,9 @@ from warehouse.errors import OutdatedError
 
 _COMMANDS_BY_MODULE = {
     "run_commands": "demo run ingest import imports model schedule rebuild evaluate",
-    "query_commands": "status sql scorelines forecasts export web",
-    "model_commands": "score predict season plot",
+    "query_commands": "status sql table scorelines forecasts export web",
+    "model_commands": "score predict markets season stakes race",
+    "plot_command": "plot",
 }
 _MODULE_OF = {
     name: module for module, names in _COMMANDS_BY_MODULE.items() for name in names.split()

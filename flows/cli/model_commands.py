@@ -1,7 +1,9 @@
 """The commands that put a question to the models. Each is a function of `warehouse` too."""
 
+import logging
 import re
 import sys
+from collections.abc import Callable
 from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,11 +13,13 @@ import typer
 
 import warehouse
 from flows.cli import params as p
-from flows.cli.output import print_result, print_rows
+from flows.cli import readable
+from flows.cli.output import print_readably, print_rows
+from flows.cli.readable import Row
 from flows.runs.console import printable
-from flows.runs.failures import RunError
-from warehouse.home import add_home_option
-from warehouse.query import filters
+from warehouse.forecasts.targets import Targets, targets_of
+
+log = logging.getLogger(__name__)
 
 
 def score(
@@ -48,11 +52,16 @@ def _negative_as_number(cell: Any) -> Any:
     return cell
 
 
+HomeTeam = Annotated[str, typer.Argument(metavar="HOME")]
+AwayTeam = Annotated[str, typer.Argument(metavar="AWAY")]
+Neutral = Annotated[bool, p.option("neutral", "On neutral ground.")]
+
+
 def predict(
-    home_team: Annotated[str, typer.Argument(metavar="HOME")],
-    away_team: Annotated[str, typer.Argument(metavar="AWAY")],
+    home_team: HomeTeam,
+    away_team: AwayTeam,
     as_of: p.AsOf = None,
-    neutral: Annotated[bool, p.option("neutral", "On neutral ground.")] = False,
+    neutral: Neutral = False,
     form: p.OutputFormat = "table",
     home: p.HomePath = None,
 ) -> None:
@@ -61,62 +70,97 @@ def predict(
     Example: shotbase predict Arsenal Spurs --as-of 2022-10-01
     """
     found = warehouse.predict(home_team, away_team, as_of=as_of, neutral=neutral, home=home)
-    _print(found, filters.READABLE_PREDICTION, form)
+    _print(found, form, readable.prediction)
+
+
+def markets(
+    home_team: HomeTeam,
+    away_team: AwayTeam,
+    as_of: p.AsOf = None,
+    neutral: Neutral = False,
+    form: p.OutputFormat = "table",
+    home: p.HomePath = None,
+) -> None:
+    """Fair odds for the result, totals, Asian handicaps, both to score and exact scores.
+
+    Example: shotbase markets Arsenal Spurs --as-of 2022-10-01
+    """
+    found = warehouse.markets(home_team, away_team, as_of=as_of, neutral=neutral, home=home)
+    _print(found, form, readable.market)
 
 
 def season(
-    league: Annotated[str, typer.Argument(help="For example EPL or La_liga.")],
+    league: p.LeagueArgument,
     year: p.Season = None,
     as_of: p.AsOf = None,
+    assume: Annotated[
+        list[str] | None,
+        p.option(
+            "assume",
+            "A result to assume, as in 'Arsenal 0-1 Chelsea'. It can be given several times.",
+            callback=p.one_value_in_variable,
+        ),
+    ] = None,
     form: p.OutputFormat = "table",
     home: p.HomePath = None,
 ) -> None:
     """Simulate the rest of a season: points, and title, top-four and relegation chances.
 
-    Example: shotbase season EPL --as-of 2016-02-01
+    Example: shotbase season EPL --as-of 2016-02-01 --assume "Arsenal 0-1 Leicester"
     """
-    _print(warehouse.season(league, year, as_of=as_of, home=home), filters.READABLE_SEASON, form)
+    results = [_assumed_result(text) for text in assume or ()]
+    found = warehouse.season(league, year, as_of=as_of, assume=results, home=home)
+    _print_with_chances(found, form, readable.season_chances, home)
 
 
-def _print(frame: Any, readable: str, form: str) -> None:
-    """Print a data frame. As a table, it has only the columns that `readable` selects."""
-    with duckdb.connect() as db:
-        db.register("found", frame)
-        query = f"{readable} from found" if form == "table" else "from found"
-        print_result(db.execute(query), form)
+def _assumed_result(text: str) -> tuple[str, str, int, int]:
+    found = re.fullmatch(r"(.+) (\d{1,2}) ?[-–:] ?(\d{1,2}) (.+)", text.strip())
+    if not found:
+        raise typer.BadParameter(f"write --assume as 'Arsenal 0-1 Chelsea', not as {text!r}")
+    return found[1], found[4], int(found[2]), int(found[3])
 
 
-def plot(
-    kind: Annotated[str, typer.Argument(metavar="match|player|team")],
-    subject: Annotated[str, typer.Argument(help="A match's id, or a name or id.")],
-    out: Annotated[Path, p.option("out", "A .png or .svg file.", dir_okay=False)] = Path(
-        "chart.png"
-    ),
-    year: p.Season = None,
+def stakes(
+    league: p.LeagueArgument,
+    as_of: p.AsOf = None,
+    form: p.OutputFormat = "table",
     home: p.HomePath = None,
 ) -> None:
-    """Draw a match, a player's shots, or a club's xG over time.
+    """What a win, draw or loss in each of the next 14 days' fixtures means for the season.
 
-    Example: shotbase plot player "Harry Kane" --season 2017/18 --out kane.svg
+    Example: shotbase stakes EPL --as-of 2016-02-01
     """
-    if kind not in ("match", "player", "team"):
-        raise typer.BadParameter(f"the kind is match, player or team, not {kind!r}")
-    if out.suffix.lower() not in (".png", ".svg"):
-        raise typer.BadParameter(f"--out must end in .png or .svg, not {out.name!r}")
-    is_id = re.fullmatch(r"-?\d{1,15}", subject)
-    if kind == "match" and (not is_id or year):
-        cause = "a match takes only its id, which `shotbase scorelines` shows"
-        raise typer.BadParameter(add_home_option(cause, home))
-    from warehouse.charts.style import is_as_we_saved_it, save
+    found = warehouse.stakes(league, as_of=as_of, home=home)
+    _print_with_chances(found, form, readable.stake, home)
+    if found.empty:
+        log.info("No fixture of the next 14 days is held and still to be played.")
 
-    if out.exists() and not is_as_we_saved_it(out):
-        raise RunError(f"{out} is not as `plot` left it. Move it, or choose another --out.")
-    name_or_id = int(subject) if is_id else subject
-    if kind == "match":
-        figure = warehouse.plot_match(int(subject), home=home)
-    elif kind == "player":
-        figure = warehouse.plot_player(name_or_id, season=year, home=home)
-    else:
-        figure = warehouse.plot_team(name_or_id, season=year, home=home)
-    save(figure, out)
-    print(out)
+
+def race(
+    league: p.LeagueArgument,
+    year: p.Season = None,
+    form: p.OutputFormat = "table",
+    home: p.HomePath = None,
+) -> None:
+    """A season's chances, week by week.
+
+    Example: shotbase race EPL --season 2015/16 --format csv
+    """
+    found = warehouse.race(league, year, home=home)
+    _print_with_chances(found, form, readable.season_chances, home)
+
+
+def _print_with_chances(
+    frame: Any, form: str, as_read: Callable[[Row, Targets], Row], home: Path | None
+) -> None:
+    """Print rows of one league-season, whose chances are shown by whether they are settled."""
+    targets = {}
+    if len(frame):
+        with warehouse.connect(home) as db:
+            targets = targets_of(db, frame["league"][0], frame["season"][0])
+    _print(frame, form, lambda row: as_read(row, targets))
+
+
+def _print(frame: Any, form: str, as_read: Callable[[Row], Row]) -> None:
+    with duckdb.connect() as db:
+        print_readably(db.register("found", frame), "from found", form, as_read)

@@ -3,23 +3,46 @@
 import csv
 import json
 import math
-from collections.abc import Iterable, Iterator, Sequence
+import re
+import shutil
+import sys
+import textwrap
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 from types import SimpleNamespace
 from typing import Any
 
 import duckdb
 
 from flows.runs.console import printable
-from warehouse.connection import Connection
+from warehouse.connection import Connection, records
 from warehouse.query.lines import as_lines
 from warehouse.query.spreadsheets import as_text
 from warehouse.resources import ROWS_AT_ONCE
 
 Row = Sequence[Any]
 _ROWS_MEASURED = 2000
+_GAP = "  "
+_WRITTEN_NUMBER = re.compile(r"[<>]?\d+%|\d+\.\d+")
+
+
+def print_readably(
+    db: Connection, query: str, form: str, readable: Callable[[dict[str, Any]], dict[str, Any]]
+) -> None:
+    """Print a query's rows. A table has only what `readable` makes of each row."""
+    if form == "table":
+        print_records([readable(row) for row in records(db, query)])
+    else:
+        print_query(db, query, form)
+
+
+def print_records(rows: list[dict[str, Any]]) -> None:
+    """Print rows as a table, without any column that is blank throughout."""
+    if rows:
+        names = [name for name in rows[0] if any(row[name] not in (None, "") for row in rows)]
+        print_table(names, ([row[name] for name in names] for row in rows))
 
 
 def print_query(db: Connection, query: str, form: str) -> None:
@@ -51,10 +74,12 @@ def _columns(db: Connection, query: str) -> tuple[list[str], list[str]]:
 
 def print_result(result: Connection, form: str) -> None:
     names = [column[0] for column in result.description]
-    print_rows(names, chain.from_iterable(_batches(result)), form)
+    print_rows(names, chain.from_iterable(_batches(result)), form, fits_the_screen=True)
 
 
-def print_rows(names: list[str], rows: Iterable[Row], form: str) -> None:
+def print_rows(
+    names: list[str], rows: Iterable[Row], form: str, fits_the_screen: bool = False
+) -> None:
     if form == "csv":
         # The writer quotes a carriage return only if its own lines end with one.
         writer = csv.writer(SimpleNamespace(write=lambda line: print(line.removesuffix("\r\n"))))
@@ -64,7 +89,8 @@ def print_rows(names: list[str], rows: Iterable[Row], form: str) -> None:
         keys = _distinct(names)
         _print_json_array(to_json(dict(zip(keys, row, strict=True))) for row in rows)
     else:
-        print_table(names, rows)
+        screen_width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+        print_table(names, rows, screen_width if fits_the_screen else None)
 
 
 def _print_json_array(items: Iterable[str]) -> None:
@@ -103,20 +129,37 @@ def _plain(value: Any) -> Any:
     return value
 
 
-def print_table(names: Sequence[str], rows: Iterable[Row]) -> None:
-    """Print aligned columns. The first rows set the widths, so that printing starts at once."""
+def print_table(names: Sequence[str], rows: Iterable[Row], most_width: int | None = None) -> None:
+    """Print aligned columns. The first rows set the widths, so that printing starts at once.
+
+    The columns that do not fit within `most_width` are left out, and named below the table.
+    """
     later_rows = iter(rows)
     first_rows = list(islice(later_rows, _ROWS_MEASURED))
     is_numeric = [
-        any(isinstance(row[column], int | float | Decimal) for row in first_rows)
-        for column in range(len(names))
+        any(_is_number(row[column]) for row in first_rows) for column in range(len(names))
     ]
     header, *first_lines = [list(map(_cell, row)) for row in (names, *first_rows)]
     widths = [max(map(_width, column)) for column in zip(header, *first_lines, strict=True)]
+    if most_width:
+        ends = accumulate(width + len(_GAP) for width in widths)
+        widths = widths[: max(1, sum(end - len(_GAP) <= most_width for end in ends))]
     rule = ["-" * width for width in widths]
     later_lines = (list(map(_cell, row)) for row in later_rows)
     for cells in chain([header, rule], first_lines, later_lines):
-        print("  ".join(map(_padded, cells, widths, is_numeric)).rstrip())
+        print(_GAP.join(map(_padded, cells, widths, is_numeric)).rstrip())
+    if left_out := header[len(widths) :]:
+        note = (
+            f"Left out to fit the screen: {', '.join(left_out)}. Select the columns that you want, "
+            "or pipe the output to get them all."
+        )
+        print("\n" + textwrap.fill(note, most_width or len(note)))
+
+
+def _is_number(value: Any) -> bool:
+    if isinstance(value, str):
+        return bool(_WRITTEN_NUMBER.fullmatch(value))
+    return isinstance(value, int | float | Decimal)
 
 
 def _padded(cell: str, width: int, is_right_aligned: bool) -> str:

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from etl.understat.scope import SIMULATED_LEAGUE, league_slug, parse_season
+from warehouse.xg_sources import XG_SOURCES
 
 
 def option(name: str, text: str, **more: Any) -> Any:
@@ -30,9 +31,17 @@ def _league(text: str) -> str:
     return SIMULATED_LEAGUE if text.lower() == SIMULATED_LEAGUE.lower() else league_slug(text)
 
 
-def _one_name_in_variable(context: typer.Context, names: list[str] | None) -> list[str] | None:
-    """Put SHOTBASE_TEAM together again. Typer splits a repeatable option's variable at spaces."""
-    source = context.get_parameter_source("team")
+def _xg(text: str) -> str:
+    if text.lower() not in XG_SOURCES:
+        raise ValueError(f"{text!r} is not one of {', '.join(XG_SOURCES)}")
+    return text.lower()
+
+
+def one_value_in_variable(
+    context: typer.Context, parameter: typer.CallbackParam, names: list[str] | None
+) -> list[str] | None:
+    """Put a repeatable option's variable together again. Typer splits it at spaces."""
+    source = context.get_parameter_source(str(parameter.name))
     return [" ".join(names)] if names and source and source.name == "ENVIRONMENT" else names
 
 
@@ -62,7 +71,7 @@ Season = Annotated[
 Teams = Annotated[
     list[str] | None,
     option(
-        "team", "A club. Give it twice for two clubs' meetings.", callback=_one_name_in_variable
+        "team", "A club. Give it twice for two clubs' meetings.", callback=one_value_in_variable
     ),
 ]
 AsOf = Annotated[
@@ -95,3 +104,13 @@ def format_option(*choices: str) -> Any:
 
 
 OutputFormat = Annotated[str, format_option("table", "csv", "json")]
+Xg = Annotated[
+    str,
+    option(
+        "xg",
+        "Which xG to show.",
+        parser=_checked(_xg),
+        metavar="|".join(XG_SOURCES),
+    ),
+]
+LeagueArgument = Annotated[str, typer.Argument(help="For example EPL or La_liga.")]

@@ -5,22 +5,28 @@ If an older version published it, `main` upgrades it first.
 
 import logging
 import sys
+from itertools import groupby
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import duckdb
 import typer
 
 from flows.cli import params as p
-from flows.cli.output import print_query
+from flows.cli import readable
+from flows.cli.output import print_query, print_readably, print_records
 from warehouse import WarehouseError, connect
 from warehouse.advice import how_to_get_xg
-from warehouse.connection import Connection, scalar
+from warehouse.connection import records, scalar
 from warehouse.current import connect_current
+from warehouse.forecasts import DAYS_AHEAD
 from warehouse.home import HomeFolder
+from warehouse.names import league_name, season_name
 from warehouse.query import filters
 from warehouse.query.no_forecasts import explain_no_forecasts
+from warehouse.query.standings import table_query
 from warehouse.resources import collect_garbage_rarely
+from warehouse.xg_sources import xg_source
 
 log = logging.getLogger(__name__)
 
@@ -43,10 +49,26 @@ def sql(
             raise WarehouseError(str(error)) from None
 
 
-def _print(db: Connection, query: str, readable: str, form: str) -> int:
-    """Print the query's rows, as a table through the `readable` columns. Return their number."""
-    print_query(db, f"{readable} from ({query})" if form == "table" else query, form)
-    return int(scalar(db, f"select count(*) from ({query})"))
+def table(
+    league: p.LeagueArgument,
+    season: Annotated[
+        str | None, typer.Argument(help="For example 2015/16. Default: the latest with a result.")
+    ] = None,
+    xg: p.Xg = "shotbase",
+    form: p.OutputFormat = "table",
+    home: p.HomePath = None,
+) -> None:
+    """A league's table, with xG and expected points.
+
+    Example: shotbase table EPL 2015/16
+    """
+    with connect_current(home) as db:
+        query = table_query(db, league, season, xg)
+        (about,) = records(db, f"from seasons semi join ({query}) using (league, season)")
+        name = f"{league_name(about['league'])} {season_name(about['season'])}"
+        stopped = ", when it was stopped" if about["is_stopped"] and about["is_over"] else ""
+        log.info("%s, with results up to %s%s.", name, about["results_to"], stopped)
+        print_readably(db, query, form, readable.standing)
 
 
 def scorelines(
@@ -57,6 +79,7 @@ def scorelines(
     last: Annotated[
         int | None, p.option("last", "Only this many of the latest.", min=1, max=10**9)
     ] = None,
+    xg: p.Xg = "shotbase",
     form: p.OutputFormat = "table",
     home: p.HomePath = None,
 ) -> None:
@@ -69,8 +92,10 @@ def scorelines(
             raise WarehouseError(
                 f"There are no expected scorelines without xG. {how_to_get_xg(db)}"
             )
-        query = filters.scorelines(db, filters.Filter(league, season, team or (), match), last)
-        if not _print(db, query, filters.READABLE_SCORELINES, form):
+        wanted = filters.Filter(league, season, team or (), match)
+        query = filters.scorelines(db, wanted, last, xg_source(xg))
+        print_readably(db, query, form, readable.scoreline)
+        if not scalar(db, f"select count(*) from ({query})"):
             log.info("No match with shots fits. `shotbase status` shows what is held.")
 
 
@@ -79,6 +104,10 @@ def forecasts(
     season: p.Season = None,
     team: p.Teams = None,
     match: p.Match = None,
+    as_of: p.AsOf = None,
+    days: Annotated[
+        int | None, p.option("days", "How many days ahead. Default: 14.", min=0, max=400)
+    ] = None,
     form: p.OutputFormat = "table",
     today: p.Today = None,
     home: p.HomePath = None,
@@ -89,10 +118,36 @@ def forecasts(
     """
     with connect_current(home) as db:
         folder, wanted = HomeFolder(home), filters.Filter(league, season, team or (), match)
-        day = folder.today(today)
-        query = filters.coming_forecasts(db, wanted, day)
-        if not _print(db, query, filters.READABLE_FORECASTS, form):
+        day = as_of or folder.today(today)
+        is_stored = as_of is None and days is None
+        if is_stored:
+            query = filters.coming_forecasts(db, wanted, day)
+        else:
+            from warehouse.forecasts.coming import register_coming  # slow to import
+
+            days = DAYS_AHEAD if days is None else days
+            query = register_coming(db, wanted.matches(db), day, days)
+        rows = records(db, query)
+        if form == "table":
+            _print_by_league(rows)
+        else:
+            print_query(db, query, form)
+        if not rows and is_stored:
             log.info("%s", explain_no_forecasts(db, folder, wanted, day))
+        elif not rows:
+            log.info("No fixture that fits is held from %s up to %s days later.", day, days)
+
+
+def _print_by_league(forecasts: list[dict[str, Any]]) -> None:
+    for number, (league, group) in enumerate(groupby(forecasts, lambda row: row["league"])):
+        rows = list(group)
+        heading = f"{league_name(league)}, as forecast on {max(row['made_on'] for row in rows)}"
+        if known := [row["results_to"] for row in rows if row["results_to"]]:
+            heading += f" from results up to {min(known)}"
+        if number:
+            print()
+        print(heading)
+        print_records([readable.forecast(row) for row in rows])
 
 
 def status(
@@ -103,16 +158,19 @@ def status(
             "max-age", "Exit 1 unless a run published in this many days.", min=0, metavar="DAYS"
         ),
     ] = None,
+    all_seasons: Annotated[
+        bool, p.option("all", "List every season, not only those that need attention.")
+    ] = False,
     home: p.HomePath = None,
 ) -> None:
-    """Coverage, freshness, faulty matches and recent runs.
+    """What each league holds, what needs attention, and recent runs.
 
     Example: shotbase status --format json
     """
     from flows.cli.status import check_age, print_status
 
     try:
-        print_status(HomeFolder(home), as_json=form == "json")
+        print_status(HomeFolder(home), as_json=form == "json", all_seasons=all_seasons)
     finally:  # even if the pipe is closed
         if max_age is not None:
             check_age(HomeFolder(home), max_age)

@@ -1,11 +1,12 @@
 """What `shotbase status` shows."""
 
 from contextlib import suppress
+from itertools import groupby
 from typing import Any
 
 import duckdb
 
-from flows.cli.output import print_table, to_json
+from flows.cli.output import print_records, print_table, to_json
 from flows.runs import records as run_records
 from flows.runs.console import printable
 from flows.runs.failures import RunError
@@ -14,6 +15,7 @@ from warehouse import connect
 from warehouse.advice import how_to_get_xg
 from warehouse.connection import records
 from warehouse.home import HomeFolder, add_home_option
+from warehouse.names import span_name
 
 _RUNS_SHOWN = 10
 _FAULTS_SHOWN = 25
@@ -56,20 +58,24 @@ def _runs(home: HomeFolder) -> list[dict[str, Any]]:
     return runs
 
 
-def print_status(home: HomeFolder, as_json: bool) -> None:
+def print_status(home: HomeFolder, as_json: bool, all_seasons: bool) -> None:
     state = gather(home)
     if as_json:
         print(to_json(state, indent=2))
         return
+    if state["coverage"]:
+        print_records(_by_league(state))
+        print()
     answered = state["source_answered_at"]
     kind_of_data = " (simulated data)" if state["is_simulated"] else ""
     print(f"Home:                  {state['home']}{kind_of_data}")
-    by_league = ", ".join(f"{league} {day}" for league, day in state["results_to"].items())
-    print(f"Results known up to:   {by_league or 'none'}")
     print(f"Shots held up to:      {state['newest_match_date'] or 'none'}")
     print(f"Source last answered:  {f'{answered:%Y-%m-%d %H:%M} UTC' if answered else 'never'}")
     print(f"xG model:              {state['model_id'] or _no_model(home)}")
-    _section("Coverage", state["coverage"])
+    if all_seasons:
+        _section("Seasons", state["coverage"])
+    else:
+        _section("Seasons that need attention (--all lists the rest)", _needing_attention(state))
     faults = state["faulty_matches"]
     title = "Faulty matches"
     if len(faults) > _FAULTS_SHOWN:
@@ -88,6 +94,39 @@ def print_status(home: HomeFolder, as_json: bool) -> None:
     for name, title in (("message", "said"), ("warnings", "warned")):
         if state["runs"] and (text := state["runs"][0][name]):
             print(f"\nThe last run {title}:\n{printable(add_home_option(text, home.path))}")
+
+
+def _by_league(state: dict[str, Any]) -> list[dict[str, Any]]:
+    """Sum up each league's seasons. A warehouse of an older version has fewer columns."""
+    lines = []
+    for league, group in groupby(state["coverage"], lambda row: row["league"]):
+        seasons = list(group)
+        days_with_shots = [row["newest_match_date"] for row in seasons if row["newest_match_date"]]
+        lines.append(
+            {
+                "league": league,
+                "seasons": span_name(seasons[0]["season"], seasons[-1]["season"]),
+                "played": sum(row["played"] for row in seasons),
+                "shots": sum(row["shots"] for row in seasons),
+                "line-ups": sum(row.get("with_line_up", 0) for row in seasons),
+                "results to": state["results_to"].get(league),
+                "shots to": max(days_with_shots, default=None),
+            }
+        )
+    return lines
+
+
+def _needing_attention(state: dict[str, Any]) -> list[dict[str, Any]]:
+    """Return the seasons that lack matches, or the shots of any. Faulty matches have a list."""
+    lines = []
+    for row in state["coverage"]:
+        without_shots = row["not_fetched"] + row.get("result_only", 0)
+        if row.get("missing") or without_shots:
+            line = {name: row.get(name) for name in ("league", "season", "played", "missing")}
+            lines.append(
+                line | {"without shots": without_shots, "results to": row.get("results_to")}
+            )
+    return lines
 
 
 def _no_model(home: HomeFolder) -> str:

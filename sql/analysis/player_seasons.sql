@@ -37,6 +37,6 @@ select
     p.understat_xg_buildup,
     p.understat_xg_chain_per_90,
     p.understat_xg_buildup_per_90
-from internal.player_sums(null, null, true) as p
+from internal.player_sums(null, null, true, true) as p
 inner join internal.team_seasons as t
     on p.league = t.league and p.season = t.season and p.team_id = t.team_id;

@@ -1,6 +1,6 @@
--- Players' totals between two days: by club and season, or else over all of those.
+-- Players' totals between two days: by season, by club too, or over all of those.
 -- A rate per 90 is over the matches that have a line-up, since only those have minutes.
-create or replace macro internal.player_sums(from_date, to_date, by_season) as table
+create or replace macro internal.player_sums(from_date, to_date, by_season, by_club) as table
     select
         t.league,
         t.season,
@@ -42,7 +42,7 @@ create or replace macro internal.player_sums(from_date, to_date, by_season) as t
         select
             case when by_season then league end as league,
             case when by_season then season end as season,
-            case when by_season then team_id end as team_id,
+            case when by_club then team_id end as team_id,
             player_id,
             sum(minutes) filter (where is_appearance)::integer as minutes,
             nullif(count(*) filter (where is_appearance), 0)::integer as appearances,

@@ -22,11 +22,10 @@ with on_the_pitch as (
         unnest([e.home_xpts, e.away_xpts]) as xpts,
         unnest([e.home_win_prob, e.away_win_prob]) as win_prob,
         e.draw_prob,
-        unnest([b.home_xg, b.away_xg]) as blend_xg_for,
-        unnest([b.away_xg, b.home_xg]) as blend_xg_against,
-        3 * unnest([b.home_win_prob, b.away_win_prob]) + b.draw_prob as blend_xpts,
-        3 * unnest([e.understat_home_win_prob, e.understat_away_win_prob]) + e.understat_draw_prob
-            as understat_xpts,
+        unnest([e.blend_home_xg, e.blend_away_xg]) as blend_xg_for,
+        unnest([e.blend_away_xg, e.blend_home_xg]) as blend_xg_against,
+        unnest([e.blend_home_xpts, e.blend_away_xpts]) as blend_xpts,
+        unnest([e.understat_home_xpts, e.understat_away_xpts]) as understat_xpts,
         unnest([u.home_xg, u.away_xg]) as understat_xg_for,
         unnest([u.away_xg, u.home_xg]) as understat_xg_against,
         unnest([m.home_ppda, m.away_ppda]) as ppda,
@@ -35,7 +34,6 @@ with on_the_pitch as (
         unnest([m.away_deep_completions, m.home_deep_completions]) as opponent_deep_completions
     from main.matches as m
     left join main.expected_scorelines as e on m.match_id = e.match_id and m.is_reliable
-    left join main.scoreline_comparison as b on e.match_id = b.match_id and b.xg_source = 'blend'
     left join internal.match_signals as u on m.match_id = u.match_id
     where m.is_played
 ),

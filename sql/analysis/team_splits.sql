@@ -9,6 +9,9 @@ with pairings as (
         body_part,
         score_state,
         zone,
+        -- The centre is as wide as the six-yard box.
+        case when centre_line_m > $goal_width_m / 2 + $goal_area_m then sign(y - 0.5) else 0 end
+            as to_the_left,
         count(*) as attempts,
         count(*) filter (where is_goal) as goals,
         sum(xg) as xg
@@ -16,7 +19,8 @@ with pairings as (
     group by all
 ),
 
--- A shot taken while leading is one conceded while trailing.
+-- A shot taken while leading is one conceded while trailing. One from the left is conceded on the
+-- right.
 both_ends as (
     select
         p.league,
@@ -26,7 +30,7 @@ both_ends as (
         p.goals,
         p.xg,
         case when v.is_for then p.team_id else p.opponent_id end as team_id,
-        unnest(['situation', 'body_part', 'score_state', 'zone']) as split_by,
+        unnest(['situation', 'body_part', 'score_state', 'zone', 'flank']) as split_by,
         unnest([
             p.situation,
             p.body_part,
@@ -35,10 +39,29 @@ both_ends as (
                 when p.score_state = 'leading' then 'trailing'
                 else 'leading'
             end,
-            p.zone
+            p.zone,
+            case
+                when p.to_the_left = 0 then 'centre'
+                when (p.to_the_left = 1) = v.is_for then 'left'
+                else 'right'
+            end
         ]) as category
     from pairings as p
     cross join (values (true), (false)) as v (is_for)
+    union all by name
+    select
+        league,
+        season,
+        team_id,
+        'score_state' as split_by,
+        score_state as category,
+        minutes,
+        true as is_for,
+        0 as attempts,
+        0 as goals,
+        -- Null where there is no model, as the sums over shots are.
+        (select 0.0 from main.shot_xg limit 1) as xg -- noqa: AM09
+    from internal.score_state_minutes
 )
 
 select
@@ -55,7 +78,8 @@ select
     sum(case when b.is_for then 0 else b.goals end)::integer as goals_against,
     sum(b.xg * (not b.is_for)::integer) as xg_sum_against,
     s.club_matches,
-    s.club_matches_with_shots
+    s.club_matches_with_shots,
+    sum(b.minutes)::integer as minutes
 from both_ends as b
 inner join main.teams as t on b.team_id = t.team_id
 inner join internal.team_seasons as s

@@ -5,5 +5,6 @@ create or replace table internal.league_rules (
     clubs integer not null,
     stopped_after integer,
     relegated integer not null,
+    play_off_places integer not null,
     ranked_by varchar not null
 );

@@ -13,6 +13,7 @@ ruled as (
         h.league,
         h.season,
         coalesce(r.relegated, 1) as relegated,
+        coalesce(r.play_off_places, 0) as play_off_places,
         string_split(coalesce(r.ranked_by, 'points goal_difference goals'), ' ') as criteria
     from held as h
     asof left join internal.league_rules as r on h.league = r.league and h.season >= r.from_season
@@ -23,6 +24,7 @@ steps as (
         league,
         season,
         relegated,
+        play_off_places,
         generate_subscripts(criteria, 1) as step,
         unnest(criteria) as criterion
     from ruled
@@ -43,6 +45,8 @@ select
     league,
     season,
     any_value(relegated) as relegated,
+    any_value(play_off_places) as play_off_places,
+    bool_or(criterion = 'play_off') as has_play_off_for_ties,
     list(place order by step) as places,
     list(place order by step) filter (where not is_late) as places_before_h2h
 from placed

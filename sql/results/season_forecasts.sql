@@ -12,5 +12,8 @@ create or replace table main.season_forecasts (
     title_prob double not null,
     top_four_prob double not null,
     relegation_prob double not null,
-    results_to date
+    results_to date,
+    play_off_prob double,
+    best_position integer,
+    worst_position integer
 );

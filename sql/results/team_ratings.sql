@@ -10,5 +10,6 @@ create or replace table main.team_ratings (
     xg_against double not null,
     home_advantage double not null,
     level double not null,
-    low_score_rho double not null
+    low_score_rho double not null,
+    goal_trials integer not null
 );

@@ -15,5 +15,6 @@ where
     or l.made_on < m.made_on and (
         l.match_date != m.match_date
         or abs(l.home_xg - m.home_xg) + abs(l.away_xg - m.away_xg) > 1e-8
+        or abs(l.both_score_prob - m.both_score_prob) > 1e-8
     )
 order by m.match_id;

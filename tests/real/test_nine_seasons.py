@@ -8,6 +8,7 @@ import pytest
 from fastapi.testclient import TestClient
 from mplsoccer import Standardizer
 
+from benchmarks.finishing import deviances
 from benchmarks.harness import SHARED, replay, shotbase
 from benchmarks.seasons import backtest
 from tests.helpers import cli, contents, rows, value
@@ -43,6 +44,9 @@ FACTS = {
     "select count(distinct match_id), count(*), count_if(is_own_goal) from shots": (16_332, 408_661, 1_343),
     "select count(distinct team_id), count(distinct player_id) from shots": (158, 6_281),
     "select count(*) from teams": (158,),
+    "select abs(weighted_avg(both_score_prob - both_score_rate, matches)) < 0.01 from forecast_metrics where season >= 2019": (True,),
+    "select arg_min(xg_source, match_rps), arg_max(xg_source, r2_after_5) from xg_comparison": ("blend", "shotbase"),
+    "select bool_and(minutes = 90 * matches) from (select sum(minutes) as minutes, max(club_matches_with_shots) as matches from team_splits group by team_id, season)": (True,),
     "select count(*), count_if(is_goal), count_if(is_foot), count_if(is_penalty) from shot_features": (407_318, 43_571, 336_735, 5_144),
     "select count_if(columns('^after_')) from shot_features": (8_154, 22_728, 57_735, 17_849),
     "select count(xg), count(blend_xg) from shot_details": (407_318, 407_318),
@@ -329,3 +333,9 @@ def test_a_scored_table_of_understats_can_be_imported(real, archive, save):
     assert scored.splitlines()[0].endswith("shotbase_xg,distance_m,angle_rad")
     archive.take(save("scored.csv", scored))
     assert archive.shots()["understat_xg"].round(3).tolist() == [0.484, 0.761]
+
+
+def test_shrunk_finishing_foresees_later_goals_best(real):
+    with connect(real.path) as db:
+        found = deviances(db, 2018, 2022)
+    assert found[75] < min(found[0], found[math.inf])

@@ -23,7 +23,7 @@ DEFAULTS = {
         "match_id": 1, "player_id": 7, "player": "Ada", "side": "home", "team_id": 1,
         "team": "Northby", "position": "fw", "minutes": 90, "yellow_cards": 0, "red_cards": 0,
     },
-    "internal.league_rules": {"ranked_by": "points", "relegated": 1},
+    "internal.league_rules": {"ranked_by": "points", "relegated": 1, "play_off_places": 0},
     "shot_xg": {"match_id": 1, "blend_xg": 0.1, "model_id": "m"},
     "forecasts": {
         "made_on": "2020-09-01", "is_backtest": True, "league": "EPL", "season": 2020,

@@ -2,6 +2,7 @@ from datetime import date
 
 import duckdb
 import pytest
+from scipy.stats import gamma
 
 from warehouse import WarehouseError
 from warehouse.database.checks import run_checks
@@ -217,7 +218,7 @@ def test_splits_take_the_score_from_the_clubs_own_side(given):
     given.shot(0.1, side="away", body_part="head")
     assert given.rows("""
         select category, attempts_for, goals_for, xg_sum_for, attempts_against, xg_sum_against
-        from team_splits where team = 'Northby' and split_by != 'zone' order by split_by, category
+        from team_splits where team = 'Northby' and split_by not in ('zone', 'flank') order by split_by, category
     """) == [
         ("head", 0, 0, 0, 1, 0.1),
         ("right_foot", 1, 1, 0.4, 0, 0),
@@ -303,3 +304,49 @@ def test_each_check_halts_on_its_own_fault(given, name, spoil):
     spoil(given)
     with pytest.raises(WarehouseError, match=name):
         run_checks(given.db)
+
+
+def test_minutes_by_score_state_and_shots_by_flank(given):
+    given.add("matches", home_goals=2, away_goals=1)
+    given.shot(0.2, minute=29, result="goal", y=0.7)
+    given.shot(0.2, minute=47, result="own_goal")  # in first-half stoppage time
+    given.shot(0.2, minute=45, result="goal")
+    query = "select team_id, category, {} from team_splits where split_by = '{}' order by all"
+    assert given.rows(query.format("minutes, attempts_for", "score_state")) == [
+        (1, "leading", 60, 0), (1, "level", 30, 2), (2, "level", 30, 0), (2, "trailing", 60, 0),
+    ]  # fmt: skip
+    assert given.rows(query.format("attempts_for, attempts_against", "flank")) == [
+        (1, "centre", 1, 0), (1, "left", 1, 0), (2, "centre", 0, 1), (2, "right", 0, 1),
+    ]  # fmt: skip
+
+
+def test_finishing_is_shrunk_and_leaves_out_penalties(given):
+    given.add("matches")
+    for result, situation in (
+        ("goal", "open_play"),
+        ("saved_shot", "open_play"),
+        ("goal", "penalty"),
+    ):
+        given.shot(0.3, result=result, situation=situation)
+    ((raw, *shrunk),) = given.rows("select raw_finishing, finishing, finishing_low, finishing_high from player_finishing")  # fmt: skip
+    skill = gamma(76, scale=1 / 75.2)
+    assert raw == 5 and shrunk == pytest.approx([skill.mean(), *skill.interval(0.95)], abs=2e-4)
+
+
+def test_percentiles_are_among_like_positions_with_enough_minutes(given):
+    given.add("matches")
+    for player_id, (position, minutes, shots) in enumerate(
+        [
+            ("fw", 900, 0),
+            ("fw", 900, 0),
+            ("fw", 900, 1),
+            ("fw", 900, 2),
+            ("fw", 200, 3),
+            ("dc", 900, 3),
+        ]
+    ):
+        given.add("appearances", player_id=player_id, position=position, minutes=minutes)
+        for _ in range(shots):
+            given.shot(0.1, player_id=player_id)
+    query = "select player_id, percentile, peers from player_percentiles where statistic = 'attempts' order by 1"
+    assert given.rows(query) == [(0, 25, 4), (1, 25, 4), (2, 62.5, 4), (3, 87.5, 4), (5, 50, 1)]

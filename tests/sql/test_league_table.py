@@ -6,7 +6,9 @@ import duckdb
 import pytest
 
 from etl.understat.leagues import shipped_rules
-from warehouse.forecasts.seasons import SeasonSoFar
+from warehouse.forecasts.held_season import HeldSeason
+from warehouse.forecasts.outlook import Outlook
+from warehouse.forecasts.targets import printed_chances
 
 CLUBS = "ABCD"
 
@@ -110,7 +112,9 @@ def test_a_league_and_season_as_people_write_them(given):
             given.rows(f"from league_table({written})")
 
 
-@pytest.mark.parametrize("rules", sorted({r.ranked_by for r in shipped_rules()}))
+@pytest.mark.parametrize(
+    "rules", sorted({r.ranked_by.replace("play_off ", "") for r in shipped_rules()})
+)
 def test_the_simulation_ranks_as_the_table_does(given, rules):
     chance = random.Random(rules)
     given.add("internal.league_rules", league="EPL", from_season=2014, clubs=4, ranked_by=rules)
@@ -126,6 +130,45 @@ def test_the_simulation_ranks_as_the_table_does(given, rules):
     for season in range(2014, 2024):
         simulated = [
             positions[season, i]
-            for i in SeasonSoFar(given.db, "EPL", season, date(2030, 1, 1)).forecast()["team_id"]
+            for i in Outlook.on(HeldSeason(given.db, "EPL", season), date(2030, 1, 1)).chances()[
+                "team_id"
+            ]
         ]
         assert simulated == sorted(simulated)
+
+
+def add_four_clubs(given, **rules):
+    """Club 0 wins every match, 3 loses to all, and 1 and 2 are level on points."""
+    given.add("internal.league_rules", league="EPL", from_season=2014, clubs=4, **rules)
+    for match_id, (home, away) in enumerate(permutations(range(4), 2)):
+        home_wins = home < away or {home, away} == {1, 2}
+        given.add(
+            "matches", match_id=match_id, home_team_id=home, away_team_id=away,
+            match_date=f"2020-09-{match_id + 1}", home_goals=home_wins * (1 + home), away_goals=int(not home_wins),
+        )  # fmt: skip
+    given.rows("from seasons")
+
+
+def chances_on(given, day):
+    held = HeldSeason(given.db, "EPL", 2020)
+    rows = Outlook.on(held, day).chances().sort_values("team_id").to_dict("records")
+    return [printed_chances(row, held.targets) for row in rows]
+
+
+def test_a_tie_that_goes_to_a_play_off_is_open_until_it_is_played(given):
+    add_four_clubs(given, relegated=2, ranked_by="points play_off goal_difference")
+    given.add(
+        "rulings", league="EPL", season=2020, kind="play_off", team_id=1, ruled_on="2020-10-01"
+    )
+    down = [row["relegation_prob"] for row in chances_on(given, date(2020, 9, 20))]
+    assert down[::3] == ["0%", "100%"] and all(47 <= int(text[:-1]) <= 53 for text in down[1:3])
+    down = [row["relegation_prob"] for row in chances_on(given, date(2020, 10, 2))]
+    assert down == ["0%", "0%", "100%", "100%"]
+
+
+def test_the_play_off_place_has_its_own_chance_and_arithmetic_settles_a_title(given):
+    add_four_clubs(given, relegated=1, play_off_places=1, ranked_by="points goal_difference")
+    at_the_end = chances_on(given, date(2020, 9, 20))
+    assert [row["play_off_prob"] for row in at_the_end] == ["0%", "100%", "0%", "0%"]
+    assert chances_on(given, date(2020, 9, 8))[0]["title_prob"] == "100%"
+    assert chances_on(given, date(2020, 9, 5))[0]["title_prob"] != "100%"

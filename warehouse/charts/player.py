@@ -8,41 +8,38 @@ from warehouse.charts.style import BLUE, framed, styled
 from warehouse.connection import HomePath, scalar
 from warehouse.current import connect_current
 from warehouse.errors import WarehouseError
-from warehouse.names import counted, span_name
-from warehouse.pitch import LENGTH_M, METRES, UNDERSTAT
-
-_DEPTH_M = 40
+from warehouse.names import everyday_name, span_name
+from warehouse.xg_sources import xg_source
 
 
 def plot_player(
-    player: str | int, season: int | str | None = None, *, home: HomePath = None
+    player: str | int,
+    season: int | str | None = None,
+    *,
+    xg: str = "shotbase",
+    home: HomePath = None,
 ) -> Figure:
-    """Where a player's shots were taken, in one season or in all. `player` is a name or an id."""
+    """Draw where a player's shots were taken, in one season or all. `player` is a name or an id."""
+    source = xg_source(xg)
     with connect_current(home) as db:
         own = f"player_id = {lookup.one_player(db, player)}"
         name = scalar(db, f"select player from players where {own}")
-        own += f" and season = {lookup.start_year(db, season)}" if season else ""
-        shots = db.execute(
-            "select season, team, x, y, xg, result = 'goal' as is_goal from shots "
-            f"join shot_xg using (shot_id) where {own} order by season, shot_id"
-        ).df()
+        if season:
+            own += f" and season = {lookup.start_year(db, season)}"
+        shots = (
+            db.execute(pitches.shots_query(own, source)).df().sort_values("season", kind="stable")
+        )
     if shots.empty:
         when = f" in {season}" if season else ""
         raise WarehouseError(f"{name} has no shots with xG{when}.")
-    up, across = UNDERSTAT.to(METRES, shots["x"], shots["y"])
-    far = int((up < LENGTH_M - _DEPTH_M).sum())
     subtitle = (
-        f"{', '.join(shots['team'].unique())}, "
+        f"{', '.join(map(everyday_name, shots['team'].unique()))}, "
         f"{span_name(shots['season'].min(), shots['season'].max())}. "
-        f"{counted(len(shots), 'shot')}, {counted(shots['is_goal'].sum(), 'goal')} and "
-        f"{shots['xg'].sum():.1f} xG, with penalties."
+        f"{pitches.totals_in_words(shots)}, with penalties.{pitches.note_on_far_shots(shots)}"
     )
-    if far:
-        subtitle += f" {counted(far, 'shot')} from over {_DEPTH_M} m, shown at the edge."
     with styled():
-        figure, body = framed(f"{name}’s shots", subtitle, (8, 5.9), home)
+        figure, body = framed(f"{name}’s shots", subtitle, (8, 5.9), home, source.credit)
         panel, scale = body.subplots(), 0.6 if len(shots) > 300 else 1
-        pitches.draw_goal_end(panel, _DEPTH_M + 1)
-        pitches.draw_shots(panel, across, up.clip(LENGTH_M - _DEPTH_M), shots, BLUE, scale)
+        pitches.draw_half_pitch_shots(panel, shots, BLUE, scale)
         pitches.shot_legend(panel, scale)
     return figure

@@ -8,19 +8,26 @@ from warehouse.charts.style import BLUE, GREY, ORANGE, framed, styled
 from warehouse.connection import HomePath, scalar
 from warehouse.current import connect_current
 from warehouse.errors import WarehouseError
-from warehouse.names import counted, season_name, span_name
+from warehouse.names import counted, everyday_name, season_name, span_name
+from warehouse.xg_sources import xg_source
 
 
-def plot_team(team: str | int, season: int | str | None = None, *, home: HomePath = None) -> Figure:
-    """A club's xG for and against by match, with moving averages. `team` is a name or an id."""
+def plot_team(
+    team: str | int, season: int | str | None = None, *, xg: str = "shotbase", home: HomePath = None
+) -> Figure:
+    """Draw a club's xG for and against by match, with moving averages. It takes a name or id."""
+    source = xg_source(xg)
     with connect_current(home) as db:
-        own = f"team_id = {lookup.one_team(db, team)}"
-        name = scalar(db, f"select team from teams where {own}")
-        own += f" and season = {lookup.start_year(db, season)}" if season else ""
-        matches = db.execute(
-            "select season, match_date, xg_for, xg_against from internal.team_results "
-            f"where {own} and xg_for is not null order by match_date"
-        ).df()
+        year = lookup.start_year(db, season) if season else None
+        own = f"team_id = {lookup.team_in_season(db, team, year)}"
+        name = everyday_name(scalar(db, f"select team from teams where {own}"))
+        matches = db.execute(f"""
+            select season, match_date, {source.prefix}xg_for as xg_for,
+                {source.prefix}xg_against as xg_against
+            from internal.team_results as r
+            where {own} and season = {year or "season"} and r.{source.prefix}xg_for is not null
+            order by match_date
+        """).df()
     if matches.empty:
         when = f" in {season}" if season else ""
         raise WarehouseError(f"{name} have no match with xG{when}.")
@@ -30,7 +37,9 @@ def plot_team(team: str | int, season: int | str | None = None, *, home: HomePat
     if window > 1:
         subtitle += f" Dots are matches, and lines the average of the last {window}."
     with styled():
-        figure, body = framed(f"{name}: xG for and against", subtitle, (11, 4.8), home)
+        figure, body = framed(
+            f"{name}: xG for and against", subtitle, (11, 4.8), home, source.credit
+        )
         panel = body.subplots()
         for column, colour in (("xg_for", BLUE), ("xg_against", ORANGE)):
             label = f"{column[3:].capitalize()}, {matches[column].mean():.2f} a match"

@@ -12,6 +12,7 @@ from warehouse.forecasts import history
 from warehouse.home import HomeFolder
 from warehouse.lookup import one_team
 from warehouse.model import Floats
+from warehouse.model.markets import price_markets
 from warehouse.model.score_grids import GRID_SIZE, over, score_grids, summarise
 from warehouse.names import league_name, season_name
 
@@ -28,9 +29,36 @@ def predict(
 
     Clubs are names or ids. Only results from before `as_of`, by default today, are used.
     """
+    return _forecast_as_asked(home_team, away_team, as_of, neutral, home)[0]
+
+
+def markets(
+    home_team: str | int,
+    away_team: str | int,
+    *,
+    as_of: date | str | None = None,
+    neutral: bool = False,
+    home: HomePath = None,
+) -> pd.DataFrame:
+    """Return the chance and the fair odds of each side of the usual markets for a match.
+
+    Those are the result, totals, Asian handicaps, both to score and exact scores. A handicap's
+    `line` is the home club's, on both sides' rows. The arguments are those of `predict`.
+    """
+    return price_markets(_forecast_as_asked(home_team, away_team, as_of, neutral, home)[1])
+
+
+def _forecast_as_asked(
+    home_team: str | int,
+    away_team: str | int,
+    as_of: date | str | None,
+    is_neutral: bool,
+    home: HomePath,
+) -> tuple[pd.DataFrame, Floats]:
     day = history.as_day(as_of) if as_of else HomeFolder(home).today()
     with connect_current(home) as db:
-        return forecast(db, one_team(db, home_team), one_team(db, away_team), day, neutral)[0]
+        home_id, away_id = (one_team(db, team, near=day) for team in (home_team, away_team))
+        return forecast(db, home_id, away_id, day, is_neutral)
 
 
 def forecast(
@@ -59,7 +87,7 @@ def forecast(
         raise WarehouseError(f"The warehouse has no result of {league_name(league)} before {day}.")
     state = history.ratings_on(matches, day, season)
     expected = state.expected(np.array([home_id]), np.array([away_id]), is_neutral=is_neutral)
-    grids = score_grids(expected, history.SETTINGS.low_score_rho)
+    grids = score_grids(expected, history.SETTINGS)
     about = {
         "league": league,
         "season": season,

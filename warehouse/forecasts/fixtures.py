@@ -46,7 +46,11 @@ def _write_league(db: Connection, league: str, played: pd.DataFrame) -> None:
         db, "main.team_rating_history", named(np.vstack(rated), dates[np.concatenate(days)])
     )
     latest = named(last.of_clubs(sorted(last.current_clubs())), dates[-1])
-    schema.insert(db, "main.team_ratings", latest.assign(low_score_rho=SETTINGS.low_score_rho))
+    schema.insert(
+        db,
+        "main.team_ratings",
+        latest.assign(low_score_rho=SETTINGS.low_score_rho, goal_trials=SETTINGS.goal_trials),
+    )
 
 
 def changed_forecasts(db: Connection, history: pd.DataFrame, today: date) -> pa.Table | None:
@@ -59,19 +63,24 @@ def changed_forecasts(db: Connection, history: pd.DataFrame, today: date) -> pa.
     coming = db.execute(f"select match_id from main.matches where {is_on} and {window}").df()
     if coming.empty:
         return None
-    made = []
-    fixtures = history[history["match_id"].isin(coming["match_id"])]
-    for (league, season), due in fixtures.groupby(["league", "season"]):
-        earlier = results_before(history[history["league"] == league], today)
-        state, results_to = ratings_on(earlier, today, season), earlier["match_date"].max()
-        expected = state.expected(due["home_id"].to_numpy(), due["away_id"].to_numpy())
-        rows, grids = _rows(due, expected)
-        made.append(rows.assign(results_to=results_to, grid=[grid.ravel() for grid in grids]))
-    db.register("made", pd.concat(made).assign(made_on=today))
+    db.register("made", forecast_on(history, coming["match_id"], today))
     changed = db.sql(definitions.step("changed_forecasts")).to_arrow_table()
     return changed if len(changed) else None
 
 
+def forecast_on(history: pd.DataFrame, match_ids: pd.Series, day: date) -> pd.DataFrame:
+    """Forecast some matches from the results before a day. Each row has its flat `grid`."""
+    made = []
+    fixtures = history[history["match_id"].isin(match_ids)]
+    for (league, season), due in fixtures.groupby(["league", "season"]):
+        earlier = results_before(history[history["league"] == league], day)
+        state, results_to = ratings_on(earlier, day, season), earlier["match_date"].max()
+        expected = state.expected(due["home_id"].to_numpy(), due["away_id"].to_numpy())
+        rows, grids = _rows(due, expected)
+        made.append(rows.assign(results_to=results_to, grid=[grid.ravel() for grid in grids]))
+    return pd.concat(made).assign(made_on=day)
+
+
 def _rows(matches: pd.DataFrame, expected: Floats) -> tuple[pd.DataFrame, Floats]:
-    grids = score_grids(expected, SETTINGS.low_score_rho)
+    grids = score_grids(expected, SETTINGS)
     return matches[_NAMES].reset_index(drop=True).join(summarise(expected, grids)), grids

@@ -1,5 +1,7 @@
 """The matches that the ratings learn from, and the ratings on any day."""
 
+import copy
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 
 import pandas as pd
@@ -33,11 +35,22 @@ def results_before(history: pd.DataFrame, day: date) -> pd.DataFrame:
 
 
 def ratings_on(history: pd.DataFrame, day: date, season: int) -> ratings.Ratings:
-    """One league's, from the results before that day, ready for a match of that season."""
-    earlier = results_before(history, day)
-    found = ratings.walk(earlier[earlier["season"] <= season], SETTINGS)[1]
-    found.advance(found.day, season)  # with no drift, so that a quiet day changes nothing
-    return found
+    """Return one league's ratings from the results before a day, ready for a match of a season."""
+    return next(ratings_on_each(history, [day], season))
+
+
+def ratings_on_each(
+    history: pd.DataFrame, days: Sequence[date], season: int
+) -> Iterator[ratings.Ratings]:
+    """Yield what `ratings_on` gives for each of these days in order, in one pass."""
+    results, state, seen = history[history["season"] <= season], None, 0
+    for day in days:
+        earlier = results_before(results, day)
+        _, state = ratings.walk(earlier.iloc[seen:], SETTINGS, start=state)
+        seen = len(earlier)
+        found = copy.deepcopy(state)
+        found.advance(found.day, season)  # with no drift, so that a quiet day changes nothing
+        yield found
 
 
 def season_on(db: Connection, league: str, day: date) -> int:

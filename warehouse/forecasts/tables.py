@@ -8,8 +8,9 @@ import pyarrow as pa
 
 from warehouse.connection import Connection
 from warehouse.database import schema
-from warehouse.forecasts import fixtures, frozen, seasons
+from warehouse.forecasts import fixtures, frozen
 from warehouse.forecasts.history import match_history
+from warehouse.forecasts.season_tables import SeasonForecaster
 
 _TABLES = (
     "main.forecasts",
@@ -18,6 +19,7 @@ _TABLES = (
     "main.team_rating_history",
     "main.season_forecasts",
     "main.season_positions",
+    "main.match_stakes",
 )
 
 
@@ -46,13 +48,15 @@ def write_forecasts(db: Connection, folder: Path, today: date | None) -> Forecas
         frozen.insert_fixtures(db, [changed])
         new_files[frozen.new_file(folder, today)] = changed
 
+    seasons = SeasonForecaster(db)
     frozen_seasons, season_problems = frozen.read_all(folder / "seasons")
-    if today and (changed := seasons.changed_seasons(db, frozen_seasons, today)):
+    if today and (changed := seasons.changed(frozen_seasons, today)):
         frozen_seasons.append(changed)
         new_files[frozen.new_file(folder / "seasons", today)] = changed
-    if remade := seasons.with_new_rulings(db, frozen_seasons):
+    if remade := seasons.with_new_rulings(frozen_seasons):
         frozen_seasons.append(remade)
     frozen.insert_seasons(db, frozen_seasons)
+    seasons.write_stakes()
 
     schema.refresh(db, _TABLES)
     return Forecasts(new_files, fixture_problems + season_problems)

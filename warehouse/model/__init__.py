@@ -10,5 +10,6 @@ from numpy.typing import NDArray
 os.environ.setdefault("OMP_WAIT_POLICY", "passive")
 
 Floats = NDArray[np.float64]
+Goals = NDArray[np.int8]
 Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]

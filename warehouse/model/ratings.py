@@ -61,6 +61,8 @@ class Settings:
     list_sharpening: float = 1.07
     conversion_half_life: float = 300
     """In matches, for the running ratio of goals to the mix."""
+    goal_trials: int = 30
+    """A side's goals are binomial over this many trials. They vary less than Poisson's would."""
     low_score_rho: float = -0.06
 
 
@@ -209,18 +211,20 @@ def walk(
     matches: pd.DataFrame,
     settings: Settings,
     after_day: Callable[[Ratings, Ints], None] | None = None,
+    start: Ratings | None = None,
 ) -> tuple[Floats, Ratings]:
     """Forecast each of one league's matches, and only then learn from that day's results.
 
     `matches` is sorted by day and season. Goals are null where there is nothing to learn. Returns
     the (home, away) goals expected in each match, and the ratings at the end. `after_day` is given
-    the ratings and the places of each day's matches.
+    the ratings and the places of each day's matches. `start` has the ratings after earlier matches,
+    and is carried on in place.
     """
     days, seasons, home, away = (
         matches[name].to_numpy(np.int64) for name in ("day", "season", "home_id", "away_id")
     )
     evidence = _evidence(matches, settings)
-    league, logs = Ratings(settings), np.empty((len(matches), 2))
+    league, logs = start or Ratings(settings), np.empty((len(matches), 2))
     if matches.empty:
         return logs, league
     for today in np.split(np.arange(len(days)), np.flatnonzero(np.diff(days)) + 1):

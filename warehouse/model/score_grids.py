@@ -1,22 +1,53 @@
 """From the goals that two sides are expected to score to the chance of each score."""
 
+import math
+
 import numpy as np
 import pandas as pd
 
-from warehouse.model import Floats
-from warehouse.model.scorelines import poisson
+from warehouse.model import Floats, Goals
+from warehouse.model.ratings import Settings
 
 GRID_SIZE = 16
+_HIGHEST_CHANCE = 0.5
+"""Of a goal in one trial. No real forecast comes near it, but a wild simulated rating could."""
 
 
-def score_grids(expected: Floats, rho: float) -> Floats:
-    """Poisson scores, with Dixon and Coles's correction for 0-0, 1-0, 0-1 and 1-1."""
-    sides = poisson(expected, GRID_SIZE)
+def score_grids(expected: Floats, settings: Settings) -> Floats:
+    """Return a grid of the chance of each score for each pair of expected goals.
+
+    Each side's goals are binomial. Dixon and Coles's correction then moves a little of the chance
+    of 1-0 and 0-1 to 0-0 and 1-1, which leaves each side's own goals as they were.
+    """
+    trials, goals = settings.goal_trials, np.arange(GRID_SIZE)
+    chance = _chance_in_a_trial(expected, settings)[..., None]
+    ways = np.array([math.comb(trials, count) for count in range(GRID_SIZE)], float)
+    sides = ways * chance**goals * (1 - chance) ** (trials - goals)
     grids = sides[:, 0, :, None] * sides[:, 1, None, :]
-    home, away = expected.T
-    correction = [[1 - home * away * rho, 1 + home * rho], [1 + away * rho, 1 - rho + 0 * home]]
-    grids[:, :2, :2] *= np.moveaxis(np.array(correction), -1, 0).clip(0.01)
+    moved = -settings.low_score_rho * grids[:, 1, 1]
+    grids[:, :2, :2] += moved[:, None, None] * np.array([[1, -1], [-1, 1]])
+    grids = grids.clip(0)
     return np.asarray(grids / grids.sum(axis=(1, 2), keepdims=True))
+
+
+def draw_scores(
+    dice: np.random.Generator, home: Floats, away: Floats, settings: Settings
+) -> tuple[Goals, Goals]:
+    """Draw a score for each pair of expected goals, with the chances of `score_grids`."""
+    home, away = _chance_in_a_trial(home, settings), _chance_in_a_trial(away, settings)
+    scored = dice.binomial(settings.goal_trials, home).astype(np.int8)
+    conceded = dice.binomial(settings.goal_trials, away).astype(np.int8)
+    # The correction is the same as turning some 1-0s into 1-1, and some 0-1s into 0-0.
+    is_one_goal = scored + conceded == 1
+    losers_chance = np.where(scored, away, home)[is_one_goal]
+    one_goal_over_none = settings.goal_trials * losers_chance / (1 - losers_chance)
+    is_level = dice.random(len(losers_chance)) < -settings.low_score_rho * one_goal_over_none
+    conceded[is_one_goal] = np.where(is_level, scored[is_one_goal], conceded[is_one_goal])
+    return scored, conceded
+
+
+def _chance_in_a_trial(expected: Floats, settings: Settings) -> Floats:
+    return np.minimum(expected / settings.goal_trials, _HIGHEST_CHANCE)
 
 
 def summarise(expected: Floats, grids: Floats) -> pd.DataFrame:

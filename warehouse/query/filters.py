@@ -14,6 +14,7 @@ import duckdb
 from warehouse.connection import Connection, literal
 from warehouse.errors import WarehouseError
 from warehouse.lookup import find_team
+from warehouse.xg_sources import XgSource
 
 _EXPLAIN = r"(?i)^\s*explain\b(\s+analy[sz]e\b|\s*\(\s*(format|analy[sz]e)[\w\s,']*\))?"
 _READING_PRAGMA = (
@@ -71,10 +72,10 @@ class Filter:
         return f"select match_id from matches where {' and '.join(tests) or 'true'}"
 
 
-def scorelines(db: Connection, wanted: Filter, last: int | None) -> str:
+def scorelines(db: Connection, wanted: Filter, last: int | None, source: XgSource) -> str:
     return f"""
         from (
-            from expected_scorelines where match_id in ({wanted.matches(db)})
+            from ({source.scorelines}) where match_id in ({wanted.matches(db)})
             order by match_date desc, match_id desc limit {last or "null"}
         ) order by match_date, match_id
     """
@@ -91,43 +92,5 @@ def coming_forecasts(db: Connection, wanted: Filter, today: date) -> str:
             and m.called_off is null and f.made_on <= date '{today}'
             and match_id in ({wanted.matches(db)})
         qualify f.made_on = max(f.made_on) over (partition by match_id)
-        order by m.match_date, m.source_time, match_id
+        order by m.league, m.match_date, m.source_time, match_id
     """
-
-
-def _chances(prefix: str) -> str:
-    """Rounded as `names.percentages` does."""
-    home, draw = f"{prefix}home_win_prob", f"{prefix}draw_prob"
-    first, second = f"round(100 * {home})", f"round(100 * ({home} + {draw}))"
-    return f"printf('%3.0f %3.0f %3.0f', {first}, {second} - {first}, 100 - {second})"
-
-
-_OURS = f"""
-    printf('%.2f-%.2f', home_xg, away_xg) as "xG", {_chances("")} as "  H   D   A %",
-    likeliest_home_goals || '-' || likeliest_away_goals as likeliest
-"""
-_GOALS = """
-    printf('%.0f%%', 100 * over_2_5_prob) as "over 2.5",
-    printf('%.0f%%', 100 * both_score_prob) as "both score"
-"""
-READABLE_SCORELINES = f"""
-    select match_id as match, match_date as date, home_team as home, away_team as away,
-        home_goals || '-' || away_goals as score, {_OURS},
-        printf('%.2f-%.2f', understat_home_xg, understat_away_xg) as "Understat",
-        {_chances("understat_")} as "  H   D   A %", nullif(data_status, 'complete') as fault
-"""
-READABLE_FORECASTS = f"""
-    select match_id as match, match_date as date, league, home_team as home, away_team as away,
-        {_OURS}, {_GOALS}, made_on, results_to
-"""
-READABLE_PREDICTION = f"""
-    select home_team as home, away_team as away, {_OURS}, likeliest_scores as "likeliest three",
-        {_GOALS}, rated_on as results_to
-"""
-READABLE_SEASON = """
-    select team, played, points, printf('%.1f', expected_points) as expected,
-        points_low || '-' || points_high as "80% range",
-        printf('%5.1f', 100 * title_prob) as "title %",
-        printf('%5.1f', 100 * top_four_prob) as "top four %",
-        printf('%5.1f', 100 * relegation_prob) as "relegation %", results_to
-"""

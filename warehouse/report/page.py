@@ -7,8 +7,9 @@ from pathlib import Path
 import jinja2
 from matplotlib.figure import Figure
 
-from warehouse.charts.style import save, styled
-from warehouse.connection import Connection
+from warehouse.charts.files import save
+from warehouse.charts.style import styled
+from warehouse.connection import Connection, records
 from warehouse.files import write_text
 from warehouse.home import HomeFolder
 from warehouse.progress import Tracker
@@ -16,6 +17,7 @@ from warehouse.report import match_charts, model_charts, pitch_charts, style
 from warehouse.xg.evaluation import Evaluation
 from warehouse.xg.store import Card, ModelStore
 from warehouse.xg.what_if import WhatIf
+from warehouse.xg.which import which_to_use
 
 Chart = Callable[[style.ReportData], Figure]
 """Its name is the image's, and its docstring is the caption."""
@@ -52,6 +54,7 @@ def write_report(
     page = jinja2.Template(source, autoescape=True, undefined=jinja2.StrictUndefined).render(
         sections=sections,
         card=card,
+        which_to_use=which_to_use(records(db, "from xg_comparison")),
         split=evaluation.split,
         is_simulated=home.is_simulated,
         **evaluation.tables,

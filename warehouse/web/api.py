@@ -13,7 +13,8 @@ from pydantic import BeforeValidator
 from warehouse.connection import Connection, records, scalar
 from warehouse.errors import WarehouseError
 from warehouse.forecasts.any_fixture import forecast
-from warehouse.forecasts.seasons import SeasonSoFar
+from warehouse.forecasts.held_season import HeldSeason
+from warehouse.forecasts.outlook import Outlook
 from warehouse.lookup import one_team
 from warehouse.query.filters import Filter, coming_forecasts
 from warehouse.web.calculator import GRID_GOALS, Shots
@@ -108,7 +109,7 @@ def _chances(db: Connection, league: str, season: int, day: date | None) -> list
     if not day:
         return records(db, _STORED_CHANCES, league, season)
     with _as_bad_request():
-        return list(SeasonSoFar(db, league, season, day).forecast().to_dict("records"))
+        return list(Outlook.on(HeldSeason(db, league, season), day).chances().to_dict("records"))
 
 
 @contextmanager

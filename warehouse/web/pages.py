@@ -15,6 +15,7 @@ from markupsafe import Markup
 from warehouse import names
 from warehouse.connection import records
 from warehouse.errors import WarehouseError
+from warehouse.forecasts.targets import printed_chances, targets_of
 from warehouse.web import api, charts
 from warehouse.web.api import Day, Id
 from warehouse.web.calculator import GRID_GOALS
@@ -49,10 +50,15 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.globals.update(
-    charts=charts, grid_goals=GRID_GOALS, percentages=names.percentages, span=names.span_name
+    printed_chances=printed_chances,
+    charts=charts,
+    grid_goals=GRID_GOALS,
+    percentages=names.percentages,
+    span=names.span_name,
 )
 _TEMPLATES.filters.update(
     number=_number,
+    percent=names.percent,
     with_code=_with_code,
     league=names.league_name,
     season=names.season_name,
@@ -88,7 +94,8 @@ def league_season(
     return render(
         request,
         "league.html",
-        api.league_season(db, site, league, season, as_of) | {"as_of": as_of},
+        api.league_season(db, site, league, season, as_of)
+        | {"as_of": as_of, "targets": targets_of(db, league, season)},
     )
 
 
@@ -99,8 +106,8 @@ def match(request: Request, db: Db, site: OurSite, match_id: Id) -> HTMLResponse
 
 @router.get("/matches/{match_id}/chart.{form}")
 def match_chart(site: OurSite, match_id: Id, form: Literal["png", "svg"]) -> Response:
+    from warehouse.charts.files import write
     from warehouse.charts.match import plot_match  # slow to import
-    from warehouse.charts.style import write
 
     with _DRAWING:
         write(plot_match(match_id, home=site.home.path), image := io.BytesIO(), form)

@@ -10,8 +10,7 @@ from warehouse.database.load import SCORE_TABLES
 from warehouse.model import scorelines
 from warehouse.xg.attempts import ATTEMPTS, PRODUCTION_COLUMNS, as_frame
 from warehouse.xg.store import QUALITY_TABLES, Card, ModelStore, Selection
-
-_COLUMN_OF_SOURCE = {"shotbase": "xg", "blend": "blend_xg", "understat": "understat_xg"}
+from warehouse.xg_sources import XG_SOURCES
 
 
 def write_scores(db: Connection, store: ModelStore, selection: Selection) -> int:
@@ -80,8 +79,10 @@ def _write_matches(db: Connection, matches: pd.DataFrame, shots: pd.DataFrame, c
     values = shots[["shot_id", "match_id", "xg", "blend_xg"]]
     schema.insert(db, "main.shot_xg", values.assign(model_id=card.model_id))
     match_ids = matches["match_id"].to_numpy()
-    for source, column in _COLUMN_OF_SOURCE.items():
-        made = scorelines.from_shots(match_ids, shots, shots[column].to_numpy(), card.own_goal_rate)
+    for source, prefix, _ in XG_SOURCES.values():
+        made = scorelines.from_shots(
+            match_ids, shots, shots[f"{prefix}xg"].to_numpy(), card.own_goal_rate
+        )
         schema.insert(db, "main.scoreline_comparison", made.summary.assign(xg_source=source))
         if source == "shotbase":
             grid = made.grid(matches["home_goals"].to_numpy(), matches["away_goals"].to_numpy())

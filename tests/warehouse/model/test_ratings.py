@@ -1,15 +1,16 @@
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import poisson
+from scipy.stats import binom
 
 import warehouse
 from tests.helpers import ROOT
 from warehouse.forecasts.history import SETTINGS, match_history
 from warehouse.model import ratings
-from warehouse.model.score_grids import GRID_SIZE, score_grids
+from warehouse.model.score_grids import GRID_SIZE, draw_scores, score_grids
 
 
 @pytest.fixture(scope="module")
@@ -58,12 +59,21 @@ def test_a_promoted_club_starts_as_the_underdog():
     assert as_host > as_guest
 
 
-def test_the_low_score_correction_adds_draws_and_keeps_the_total():
-    grid = score_grids(np.array([[1.5, 1.1]]), SETTINGS.low_score_rho)[0]
-    plain = np.outer(*poisson.pmf(np.arange(GRID_SIZE), [[1.5], [1.1]]))
-    assert grid.sum() == pytest.approx(1)
-    assert grid[1, 1] == pytest.approx(plain[1, 1] * (1 - SETTINGS.low_score_rho))
-    assert grid[2:] == pytest.approx(plain[2:])
+def test_the_low_score_correction_adds_draws_and_keeps_each_sides_goals():
+    grid = score_grids(np.array([[1.5, 1.1]]), SETTINGS)[0]
+    trials = SETTINGS.goal_trials
+    home, away = binom.pmf(np.arange(GRID_SIZE), trials, [[1.5 / trials], [1.1 / trials]])
+    assert grid[1, 1] == pytest.approx(home[1] * away[1] * (1 - SETTINGS.low_score_rho))
+    assert grid.sum(axis=1) == pytest.approx(home) and grid.sum(axis=0) == pytest.approx(away)
+
+
+def test_the_simulation_draws_scores_with_the_chances_of_the_grid():
+    settings, count = replace(SETTINGS, low_score_rho=-0.2), 500_000
+    scores = draw_scores(
+        np.random.default_rng(0), np.full(count, 2.1), np.full(count, 0.8), settings
+    )
+    drawn = np.histogram2d(*scores, np.arange(GRID_SIZE + 1))[0] / count
+    assert drawn == pytest.approx(score_grids(np.array([[2.1, 0.8]]), settings)[0], abs=0.0015)
 
 
 def test_forecasts_follow_a_change_in_how_often_chances_go_in():
@@ -93,3 +103,16 @@ def test_the_formula_in_the_docs_gives_the_stored_forecasts(modelled):
     assert stored and [held[row[:3]] for row in stored] == pytest.approx(
         [row[3] for row in stored], abs=1e-7
     )
+
+
+def test_the_query_in_the_docs_prices_a_backtest_row_as_markets_does(modelled):
+    page = (ROOT / "docs/forecasts.md").read_text(encoding="utf-8")
+    query = re.search(r"(?s)## Markets.*?```sql\n(.*?);", page)[1].replace("2022", "2020")
+    with warehouse.connect(modelled.path) as db:
+        ((home, away, day, *priced),) = db.execute(f"""
+            select home_team, away_team, match_date, prob, push_prob, fair_odds
+            from ({query}) join matches using (match_id) order by match_id desc limit 1
+        """).fetchall()
+    markets = warehouse.markets(home, away, as_of=day, home=modelled.path)
+    row = markets.query("market == 'asian_handicap' and line == -0.75 and side == 'home'")
+    assert priced == pytest.approx(row[["prob", "push_prob", "fair_odds"]].iloc[0].tolist())

@@ -7,6 +7,7 @@ import pytest
 import sqlalchemy
 
 import warehouse
+from flows.cli.output import print_table
 from tests.helpers import ROOT, cli, rows
 from warehouse.database import definitions, dictionary, dictionary_page
 from warehouse.home import FORMAT, HomeFolder
@@ -129,3 +130,40 @@ def test_the_geometry_macros_work_attached(modelled):
             "select w.shot_distance_m(0.885, 0.5), w.main.shot_angle_rad(0.885, 0.5)"
         ).fetchall()
     assert row == pytest.approx((11, 0.64241), abs=1e-5)
+
+
+def test_the_table_macros_work_attached_with_the_setting_for_dbt(modelled, tmp_path):
+    assert "settings: {search_path: shotbase}" in (ROOT / "docs/reading.md").read_text("utf-8")
+    with duckdb.connect(tmp_path / "models.duckdb") as db:
+        db.execute(
+            f"attach '{modelled.database}' as shotbase (read_only); set search_path = shotbase"
+        )
+        db.execute("create table models.main.players as from shotbase.player_totals()")
+        db.execute("create table models.main.teams as from shotbase.league_table('EPL', 2020)")
+        assert db.execute("select count(*) from models.main.teams").fetchall() == [(12,)]
+
+
+@pytest.mark.parametrize("xg", ["shotbase", "blend", "understat"])
+def test_the_table_and_the_scorelines_show_the_chosen_xg(modelled, xg):
+    prefix = "" if xg == "shotbase" else f"{xg}_"
+    query = f"select team, {prefix}xg_for, {prefix}xpts from league_table('EPL', 2020) limit 1"
+    ((team, xg_for, xpts),) = rows(modelled, query)
+    first = cli("table", "EPL", "2020/21", "--xg", xg, home=modelled).stdout.splitlines()[2]
+    assert team in first and first.split()[-3::2] == [f"{xg_for:.1f}", f"{xpts:.1f}"]
+    printed = cli("scorelines", "--last", 1, "--xg", xg, "--format", "json", home=modelled).stdout
+    (row,) = json.loads(printed)
+    query = f"select home_xg from scoreline_comparison where match_id = {row['match_id']} and xg_source = '{xg}'"
+    assert row["home_xg"] == pytest.approx(rows(modelled, query)[0][0], abs=1e-4)
+
+
+def test_a_wide_table_fits_the_screen_and_names_what_it_leaves_out(capsys):
+    print_table(["one", "two", "three"], [["a" * 20, "b" * 15, "c"]], most_width=40)
+    lines = capsys.readouterr().out.splitlines()
+    assert lines[0].split() == ["one", "two"] and max(map(len, lines)) <= 40
+    assert "Left out to fit the screen: three." in lines[4]
+
+
+def test_status_starts_with_the_leagues_and_lists_every_season_only_on_request(modelled):
+    brief, whole = (cli("status", *more, home=modelled).stdout for more in ((), ("--all",)))
+    assert brief.splitlines()[2].startswith("EPL     2019/20 to 2021/22")
+    assert "2020" not in brief.replace("2020-", "") and "\nEPL       2020" in whole

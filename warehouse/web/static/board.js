@@ -149,7 +149,7 @@ export function drawTotals(answer) {
   const chances = [answer.home_win_prob, answer.draw_prob, answer.away_win_prob];
   document.querySelectorAll(".chances span").forEach((bar, place) => {
     bar.style.setProperty("--share", chances[place].toFixed(3));
-    bar.textContent = `${answer.percentages[place]}%`;
+    bar.textContent = answer.percentages[place];
   });
   const cells = answer.grid.flat();
   document.querySelectorAll(".cell").forEach((cell, place) => {
