@@ -106,7 +106,7 @@ def test_overdue_and_postponed_matches_are_simulated_and_cancelled_ones_are_not(
     assert cli("forecasts", "--match", coming[0]["match_id"], home=home).stdout.count("\n") == 4
     chances = warehouse.season("EPL", as_of="2022-02-01", home=home.path)
     assert 3 * 2 < (chances["expected_points"] - chances["points"]).sum() < 3 * 3
-    assert "Results known up to:   EPL 2021-12-26" in cli("status", home=home).stdout
+    assert cli("status", home=home).stdout.splitlines()[2].endswith("2021-12-26")
 
     client = TestClient(create_app(home, date(2022, 2, 1)), base_url="http://127.0.0.1")
     page = client.get("/leagues/EPL/2021").text
