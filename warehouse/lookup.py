@@ -41,6 +41,11 @@ def one_team(db: Connection, team: str | int, near: date = date.max) -> int:
     return int(team_id)
 
 
+def in_season(year: int | None) -> str:
+    """Return a condition on the column `season`. With no year, every row meets it."""
+    return "true" if year is None else f"season = {year}"
+
+
 def team_in_season(db: Connection, team: str | int, season: int | None) -> int:
     """By id or by name. Of two clubs with one name, that season's, or else the later."""
     return one_team(db, team, date.max if season is None else date(season + 1, 1, 1))

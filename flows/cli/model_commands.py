@@ -162,5 +162,7 @@ def _print_with_chances(
 
 
 def _print(frame: Any, form: str, as_read: Callable[[Row], Row]) -> None:
+    for note in frame.attrs.get("notes", ()):
+        log.info("%s", note)
     with duckdb.connect() as db:
         print_readably(db.register("found", frame), "from found", form, as_read)

@@ -30,6 +30,8 @@ from warehouse.xg_sources import xg_source
 
 log = logging.getLogger(__name__)
 
+_MOST_DAYS = 400
+
 
 def sql(
     query: Annotated[str, typer.Argument(help="A query, or - to read it from standard input.")],
@@ -69,6 +71,8 @@ def table(
         stopped = ", when it was stopped" if about["is_stopped"] and about["is_over"] else ""
         log.info("%s, with results up to %s%s.", name, about["results_to"], stopped)
         print_readably(db, query, form, readable.standing)
+        if not scalar(db, f"select count(xpts) from ({query})"):
+            log.info("None of its matches has shots with xG.")
 
 
 def scorelines(
@@ -106,7 +110,7 @@ def forecasts(
     match: p.Match = None,
     as_of: p.AsOf = None,
     days: Annotated[
-        int | None, p.option("days", "How many days ahead. Default: 14.", min=0, max=400)
+        int | None, p.option("days", "How many days ahead. Default: 14.", min=0, max=_MOST_DAYS)
     ] = None,
     form: p.OutputFormat = "table",
     today: p.Today = None,
@@ -125,7 +129,8 @@ def forecasts(
         else:
             from warehouse.forecasts.coming import register_coming  # slow to import
 
-            days = DAYS_AHEAD if days is None else days
+            if days is None:
+                days = DAYS_AHEAD if match is None else _MOST_DAYS
             query = register_coming(db, wanted.matches(db), day, days)
         rows = records(db, query)
         if form == "table":

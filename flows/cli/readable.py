@@ -14,6 +14,7 @@ _TARGET_HEADINGS = {
     "relegation_prob": "relegation",
 }
 _OUTCOMES_HEADING = "   H    D    A"
+_UNDERSTATS_OUTCOMES_HEADING = _OUTCOMES_HEADING[1:]  # a row cannot have one heading twice
 
 
 def _outcomes(row: Row, prefix: str = "") -> list[str]:
@@ -24,7 +25,7 @@ def _aligned(percents: list[str]) -> str:
     return " ".join(f"{text:>4}" for text in percents)
 
 
-def _pair(row: Row, name: str, prefix: str = "", form: str = "") -> str:
+def _pair(row: Row, name: str, *, prefix: str = "", form: str = "") -> str:
     return f"{row[f'{prefix}home_{name}']:{form}}-{row[f'{prefix}away_{name}']:{form}}"
 
 
@@ -42,11 +43,11 @@ def scoreline(row: Row) -> Row:
         "score": _pair(row, "goals"),
         f"{source} xG" if source else "xG": _pair(row, "xg", form=".2f"),
         _OUTCOMES_HEADING: _aligned(_outcomes(row)),
-        "likeliest": _pair(row, "goals", "likeliest_"),
+        "likeliest": _pair(row, "goals", prefix="likeliest_"),
     }
     if source != "understat":
-        shown["Understat"] = _pair(row, "xg", "understat_", ".2f")
-        shown[f"{_OUTCOMES_HEADING} "] = _aligned(_outcomes(row, "understat_"))
+        shown["Understat"] = _pair(row, "xg", prefix="understat_", form=".2f")
+        shown[_UNDERSTATS_OUTCOMES_HEADING] = _aligned(_outcomes(row, "understat_"))
     return shown | {"fault": None if row["data_status"] == "complete" else row["data_status"]}
 
 

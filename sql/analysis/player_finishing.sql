@@ -18,7 +18,7 @@ shrunk as (
     select
         *,
         (non_penalty_goals + 75) / (blend_npxg + 75) as finishing,
-        1 / (9 * (non_penalty_goals + 75)) as variance
+        1 / (9 * (non_penalty_goals + 75)) as root_variance
     from careers
 )
 
@@ -32,7 +32,7 @@ select
     s.non_penalty_goals / s.blend_npxg as raw_finishing,
     s.finishing,
     -- Wilson and Hilferty's quantiles of a gamma distribution, whose cube root is close to normal.
-    s.finishing * pow(1 - s.variance - 1.96 * sqrt(s.variance), 3) as finishing_low,
-    s.finishing * pow(1 - s.variance + 1.96 * sqrt(s.variance), 3) as finishing_high
+    s.finishing * pow(1 - s.root_variance - 1.96 * sqrt(s.root_variance), 3) as finishing_low,
+    s.finishing * pow(1 - s.root_variance + 1.96 * sqrt(s.root_variance), 3) as finishing_high
 from shrunk as s
 inner join main.players as p on s.player_id = p.player_id;

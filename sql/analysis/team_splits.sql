@@ -9,9 +9,9 @@ with pairings as (
         body_part,
         score_state,
         zone,
-        -- The centre is as wide as the six-yard box.
+        -- The centre is as wide as the six-yard box. It is 0, and the attacker's left is 1.
         case when centre_line_m > $goal_width_m / 2 + $goal_area_m then sign(y - 0.5) else 0 end
-            as to_the_left,
+            as flank_sign,
         count(*) as attempts,
         count(*) filter (where is_goal) as goals,
         sum(xg) as xg
@@ -41,8 +41,8 @@ both_ends as (
             end,
             p.zone,
             case
-                when p.to_the_left = 0 then 'centre'
-                when (p.to_the_left = 1) = v.is_for then 'left'
+                when p.flank_sign = 0 then 'centre'
+                when (p.flank_sign = 1) = v.is_for then 'left'
                 else 'right'
             end
         ]) as category
@@ -60,7 +60,7 @@ both_ends as (
         0 as attempts,
         0 as goals,
         -- Null where there is no model, as the sums over shots are.
-        (select 0.0 from main.shot_xg limit 1) as xg -- noqa: AM09
+        case when exists (select 1 from main.shot_xg) then 0.0 end as xg
     from internal.score_state_minutes
 )
 

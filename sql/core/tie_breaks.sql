@@ -47,6 +47,7 @@ select
     any_value(relegated) as relegated,
     any_value(play_off_places) as play_off_places,
     bool_or(criterion = 'play_off') as has_play_off_for_ties,
+    list(criterion order by step) as criteria,
     list(place order by step) as places,
     list(place order by step) filter (where not is_late) as places_before_h2h
 from placed

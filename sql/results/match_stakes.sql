@@ -15,5 +15,6 @@ create or replace table main.match_stakes (
     side varchar not null,
     team varchar not null,
     opponent varchar not null,
-    made_on date not null
+    made_on date not null,
+    results_to date
 );

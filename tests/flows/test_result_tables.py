@@ -5,6 +5,7 @@ from itertools import permutations
 
 import pytest
 
+import warehouse
 from etl.errors import EtlError
 from etl.importers.home_files.rulings import apply_rulings
 from etl.understat.clubs import shipped_clubs
@@ -185,3 +186,11 @@ def test_an_export_with_empty_parquet_files_imports(home, save, tmp_path):
     cli("export", tmp_path / "export", home=home)
     cli("import", tmp_path / "export", "--no-model", "--home", tmp_path / "other")
     assert contents(HomeFolder(tmp_path / "other"), "matches") == contents(home, "matches")
+
+
+def test_the_table_has_the_clubs_that_have_yet_to_play(home, save):
+    load(home, save("results.csv", COMMON))
+    table = warehouse.table("EPL", home=home.path)
+    assert table[["position", "team", "played"]].values.tolist() == [
+        [1, "Manchester United", 1], [2, "Wolverhampton Wanderers", 0], [3, "Nottingham Forest", 1],
+    ]  # fmt: skip

@@ -37,7 +37,7 @@ def find_match(
         select arg_max(match_id, match_date) from matches
         semi join expected_scorelines using (match_id)
         where home_team_id = {home_id} and away_team_id = {away_id}
-            and season = {season or "season"}
+            and {lookup.in_season(season)}
     """)  # fmt: skip
     if match_id is None:
         when = f" in {season_name(season)}" if season else ""

@@ -48,15 +48,15 @@ def plot_players(
 def _percentiles(db: Connection, player_id: int, season: int | None) -> pd.DataFrame:
     """Return a player's rows of one season. In one with two leagues, the longer spell counts."""
     rows = db.execute(f"""
-        from player_percentiles where player_id = {player_id} and season = {season or "season"}
+        from player_percentiles where player_id = {player_id} and {lookup.in_season(season)}
         qualify rank() over (order by season desc, minutes desc, league) = 1
     """).df()
     if rows.empty:
         name = scalar(db, f"select player from players where player_id = {player_id}")
         when = f" in {season_name(season)}" if season else ""
         raise WarehouseError(
-            f"{name} has no percentiles{when}. They need an outfield position, and 900 minutes in "
-            "matches whose line-ups are held."
+            f"{name} has no percentiles{when}. They need an outfield position, and enough minutes "
+            "in matches whose line-ups are held: 900, or early in a season as few as 270."
         )
     return rows.set_index("statistic")
 

@@ -2,8 +2,9 @@
 
 from matplotlib.figure import Figure
 
+from warehouse import lookup
 from warehouse.charts.style import BLUE, GREY, INK, framed, styled
-from warehouse.connection import HomePath
+from warehouse.connection import HomePath, scalar
 from warehouse.current import connect_current
 from warehouse.errors import WarehouseError
 from warehouse.names import everyday_name, league_name, season_name
@@ -14,8 +15,14 @@ from warehouse.xg_sources import xg_source
 def plot_points(
     league: str, season: int | str | None = None, *, xg: str = "shotbase", home: HomePath = None
 ) -> Figure:
-    """Draw each club's points beside the points that its matches' shots were worth."""
+    """Draw each club's points beside the points that its matches' shots were worth.
+
+    The season is by default the last that has xG.
+    """
     with connect_current(home) as db:
+        if season is None:
+            last_with_xg = "select max(season) from expected_scorelines where league = ?"
+            season = scalar(db, last_with_xg, lookup.find_league(db, league))
         clubs = db.execute(f"""
             with standings as ({table_query(db, league, season, xg)})
             from standings join (
@@ -25,7 +32,9 @@ def plot_points(
             order by points_won desc, position
         """).df()
     if clubs.empty:
-        raise WarehouseError("That season has no match with xG. Choose another season.")
+        raise WarehouseError(
+            "That season has no match with xG. Leave it out for the last that has."
+        )
     name = f"{league_name(clubs['league'][0])} {season_name(clubs['season'][0])}"
     subtitle = "The points won on the pitch, beside those that each match’s shots were worth."
     if (clubs["matches_with_xg"] < clubs["played"]).any():

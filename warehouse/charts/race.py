@@ -13,7 +13,11 @@ from warehouse.connection import HomePath
 from warehouse.forecasts.seasons import SIMULATIONS_A_WEEK, contenders, race
 from warehouse.names import everyday_name, league_name, season_name
 
-_TITLES = {"title_prob": "Title", "top_four_prob": "Top four", "relegation_prob": "Relegation"}
+_TITLES = {
+    "title_prob": "Title",
+    "top_four_prob": "Top four",
+    "relegation_prob": "Relegation, without any play-off",
+}
 _COLOURS = (BLUE, ORANGE, GREEN, PINK, INK, SKY)
 
 
@@ -25,6 +29,7 @@ def plot_race(league: str, season: int | str | None = None, *, home: HomePath = 
         f"Each Tuesday’s chances, from {SIMULATIONS_A_WEEK:,} simulations of the matches still to "
         "be played. The other clubs are grey."
     )
+    subtitle = " ".join([subtitle, *weeks.attrs["notes"][1:]])
     with styled():
         figure, body = framed(f"{name}: the race", subtitle, (10, 9), home, "Forecasts: Shotbase")
         for panel, column in zip(body.subplots(3, sharex=True), _TITLES, strict=True):

@@ -25,7 +25,7 @@ def plot_team(
             select season, match_date, {source.prefix}xg_for as xg_for,
                 {source.prefix}xg_against as xg_against
             from internal.team_results as r
-            where {own} and season = {year or "season"} and r.{source.prefix}xg_for is not null
+            where {own} and {lookup.in_season(year)} and r.{source.prefix}xg_for is not null
             order by match_date
         """).df()
     if matches.empty:

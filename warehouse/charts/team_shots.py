@@ -24,7 +24,7 @@ def plot_shots(
         name = everyday_name(scalar(db, f"select team from teams where team_id = {team_id}"))
         found = records(db, f"""
             from internal.team_seasons
-            where team_id = {team_id} and season = {year or "season"}
+            where team_id = {team_id} and {lookup.in_season(year)}
                 and club_matches_with_shots > 0
             order by season desc limit 1
         """)  # fmt: skip

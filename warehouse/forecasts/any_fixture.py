@@ -45,7 +45,11 @@ def markets(
     Those are the result, totals, Asian handicaps, both to score and exact scores. A handicap's
     `line` is the home club's, on both sides' rows. The arguments are those of `predict`.
     """
-    return price_markets(_forecast_as_asked(home_team, away_team, as_of, neutral, home)[1])
+    row, grid = _forecast_as_asked(home_team, away_team, as_of, neutral, home)
+    priced = price_markets(grid)
+    note = "{home_team} v {away_team}, from results up to {rated_on}.".format_map(row.iloc[0])
+    priced.attrs["notes"] = [note]
+    return priced
 
 
 def _forecast_as_asked(

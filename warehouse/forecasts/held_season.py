@@ -15,6 +15,8 @@ from warehouse.names import league_name, season_name
 
 
 class HeldSeason:
+    """A season's clubs, rules, fixtures, results and rulings, read once."""
+
     def __init__(self, db: Connection, league: str, season: int) -> None:
         self.league, self.season = league, season
         self.name = f"{league_name(league)} {season_name(season)}"
@@ -39,7 +41,7 @@ class HeldSeason:
         matches = history.match_history(db, league)
         self.history = matches[matches["season"] <= season]
         self.fixtures = db.execute(f"""
-            select match_id, match_date, home_team_id, away_team_id, called_off
+            select match_id, match_date, home_team_id, away_team_id, called_off, is_played, source
             from matches where {own} order by match_date, source_time, match_id
         """).df()
         self._results = db.execute(f"""
@@ -49,7 +51,7 @@ class HeldSeason:
         # A ruling with no date counts from the day of the latest match held, as in league_table.
         self._rulings = db.execute(f"""
             select team_id, if(kind = 'deduction', points_deducted, 0) as points_deducted,
-                kind = 'play_off' as is_play_off,
+                kind = 'play_off' as is_play_off, ruled_on is null as is_undated,
                 coalesce(ruled_on, (select max(match_date) from matches where {own} and is_played))
                     as counts_from
             from rulings where {own} and kind != 'awarded'
@@ -61,32 +63,50 @@ class HeldSeason:
         days = pd.concat([self._results["match_date"], self._rulings["counts_from"]]).dropna()
         return days.max().date() if len(days) else None
 
-    def places_of(self, team_ids: pd.Series) -> Ints:
+    def indexes_of(self, team_ids: pd.Series) -> Ints:
         """Return each club's index in the arrays of a `Standing`."""
         return np.asarray(self.team_ids.get_indexer(team_ids))
 
-    def standing_on(self, day: date, ruled_by: date) -> Standing:
-        """Return the standing after the results before `day`, and the rulings up to `ruled_by`."""
+    def is_stopped_by(self, day: date) -> bool:
+        """Whether the season was cut short, and all its results came before this day."""
+        rows_before = (self._results["match_date"] < pd.Timestamp(day)).sum()  # two for a match
+        return bool(self._rules["is_stopped"] and rows_before >= 2 * self._rules["full_season"])
+
+    def lacks_an_undated_deduction(self, day: date) -> bool:
+        rulings = self._rulings
+        is_later = rulings["is_undated"] & (rulings["counts_from"] >= pd.Timestamp(day))
+        return bool(rulings["points_deducted"][is_later].any())
+
+    def standing_on(self, day: date, is_live: bool) -> Standing:
+        """Return the standing after the results and rulings before a day.
+
+        A live one also has that day's rulings, and those with no date, as the table has.
+        """
         count, rules = len(self.team_ids), self._rules
         results = self._results[self._results["match_date"] < pd.Timestamp(day)]
-        own, other = self.places_of(results["team_id"]), self.places_of(results["opponent_id"])
+        own, other = self.indexes_of(results["team_id"]), self.indexes_of(results["opponent_id"])
         is_away = (results["side"] == "away").to_numpy()
         # Goals and points are indexed by side, home club and away club.
         cells = is_away.astype(int), np.where(is_away, other, own), np.where(is_away, own, other)
-        goals, points = np.zeros((2, 2, count, count), np.int8)
+        goals, points = np.zeros((2, count, count), np.int8), np.zeros((2, count, count), np.int8)
         goals[cells], points[cells] = results["goals_for"], results["points"]
 
         is_to_play = (points.sum(axis=0) == 0) & ~np.eye(count, dtype=bool)
-        if rules["is_stopped"] and len(results) >= 2 * rules["full_season"]:
+        if self.is_stopped_by(day):
             is_to_play[:] = False
         # No source dates a cancellation, so it counts once the season's latest result is known.
         if (rules["results_to"] or date.min) <= day:
             cancelled = self.fixtures[self.fixtures["called_off"] == "cancelled"]
             hosts, guests = cancelled["home_team_id"], cancelled["away_team_id"]
-            is_to_play[self.places_of(hosts), self.places_of(guests)] = False
+            is_to_play[self.indexes_of(hosts), self.indexes_of(guests)] = False
 
-        rulings = self._rulings[self._rulings["counts_from"] <= pd.Timestamp(ruled_by)]
-        ruled_on = self.places_of(rulings["team_id"])
+        counts = self._rulings["counts_from"] < pd.Timestamp(day)
+        if is_live:
+            counts |= self._rulings["is_undated"] | (
+                self._rulings["counts_from"] == pd.Timestamp(day)
+            )
+        rulings = self._rulings[counts]
+        ruled_clubs = self.indexes_of(rulings["team_id"])
         last_safe = count - rules["relegated"]
         return Standing(
             clubs=self.team_ids.to_numpy(),
@@ -95,9 +115,8 @@ class HeldSeason:
             away_goals=goals[1],
             home_points=points[0],
             away_points=points[1],
-            deducted=np.bincount(ruled_on, rulings["points_deducted"], count).astype(int),
-            play_offs=np.bincount(ruled_on, rulings["is_play_off"], count).astype(int),
-            places=rules["places"],
-            places_before_h2h=rules["places_before_h2h"],
+            deducted=np.bincount(ruled_clubs, rulings["points_deducted"], count).astype(int),
+            play_offs=np.bincount(ruled_clubs, rulings["is_play_off"], count).astype(int),
+            criteria=rules["criteria"],
             decided_by_play_off=sorted({1, last_safe}) if rules["has_play_off_for_ties"] else [],
         )

@@ -54,10 +54,14 @@ def ratings_on_each(
 
 
 def season_on(db: Connection, league: str, day: date) -> int:
-    """That of the league's next fixture if one comes soon, or else that of its last."""
+    """Return the season of the league's next fixture if one comes soon, or else that of its last.
+
+    In the two weeks after a match it is that match's, since a play-off may be pending.
+    """
     own = f"from matches where league = {literal(league)} and match_date - date '{day}'"
     season = scalar(db, f"""
         select coalesce(
+            (select max(season) {own} between -14 and 0),
             (select arg_min(season, match_date) {own} between 0 and {_LONGEST_BREAK_DAYS}),
             (select max(season) {own} < 0)
         )

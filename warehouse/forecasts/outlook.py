@@ -2,7 +2,7 @@
 
 import hashlib
 from dataclasses import astuple, dataclass
-from datetime import date, timedelta
+from datetime import date
 from functools import cached_property
 from typing import Any, Self
 
@@ -18,33 +18,60 @@ from warehouse.model.season import SIMULATIONS, SPREAD, Simulations, Standing, s
 STAKES_COLUMNS = [
     "match_id", "team_id", "outcome", "outcome_prob", "title_prob", "top_four_prob",
     "relegation_prob", "play_off_prob", "best_position", "worst_position", "league", "season",
-    "match_date", "side", "team", "opponent", "made_on",
+    "match_date", "side", "team", "opponent", "made_on", "results_to",
 ]  # fmt: skip
 _SCORE_OF_OUTCOME = {"win": (1, 0), "draw": (0, 0), "loss": (0, 1)}
 
 
 @dataclass(frozen=True)
 class Outlook:
+    """A season as it stood on the morning of a day, and how it may end."""
+
     season: HeldSeason
     day: date
     standing: Standing
+    is_live: bool = False
+    """It is for now, and not for a day that was asked about. See `HeldSeason.standing_on`."""
     ratings: Ratings | None = None
     """The ratings on that day, if they are at hand. Otherwise they are worked out when needed."""
     spread: float = SPREAD
     simulations: int = SIMULATIONS
 
     @classmethod
-    def on(cls, season: HeldSeason, day: date, has_that_days_rulings: bool = False) -> Self:
-        """Return the outlook on the morning of a day."""
-        ruled_by = day if has_that_days_rulings else day - timedelta(1)
-        return cls(season, day, season.standing_on(day, ruled_by))
+    def on(cls, season: HeldSeason, day: date, is_live: bool = False) -> Self:
+        return cls(season, day, season.standing_on(day, is_live), is_live)
 
     @cached_property
     def _earlier_results(self) -> pd.DataFrame:
         return history.results_before(self.season.history, self.day)
 
+    @cached_property
+    def _results_to(self) -> date | None:
+        last_result = self._earlier_results["match_date"].max()
+        return None if pd.isna(last_result) else last_result.date()
+
     @property
-    def inputs(self) -> str:
+    def notes(self) -> list[str]:
+        """Sentences on what the chances cover, and on what they lack."""
+        season, fixtures = self.season, self.season.fixtures
+        known = (
+            f"from results up to {self._results_to}" if self._results_to else "before any result"
+        )
+        notes = [f"{season.name}, {known}."]
+        is_unplayed = ~fixtures["is_played"] & fixtures["called_off"].isna()
+        overdue = (is_unplayed & (fixtures["match_date"] < pd.Timestamp(self.day))).sum()
+        if season.is_stopped_by(self.day):
+            notes.append("The season was later stopped, and is taken to have ended there.")
+        elif overdue:
+            notes.append(f"{overdue} of its earlier fixtures have no result, and are simulated.")
+        if not self.is_live and season.lacks_an_undated_deduction(self.day):
+            notes.append(
+                "A deduction whose date is not known is left out. See the table `rulings`."
+            )
+        return notes
+
+    @property
+    def inputs_hash(self) -> str:
         """A hash that changes only when the chances may."""
         results = int(pd.util.hash_pandas_object(self._earlier_results, index=False).sum())
         standing = [np.asarray(part).tolist() for part in astuple(self.standing)]
@@ -66,7 +93,6 @@ class Outlook:
         if not standing.is_to_play.any():  # and so the tie-breaks are known too
             best, worst = positions.min(axis=0), positions.max(axis=0)
         by_target = [self._target_chances(own) for own in positions.T]
-        last_result = self._earlier_results["match_date"].max()
         table = pd.DataFrame(
             {
                 "league": season.league,
@@ -82,7 +108,7 @@ class Outlook:
                 "title_prob": [chances["title_prob"] for chances in by_target],
                 "top_four_prob": [chances["top_four_prob"] for chances in by_target],
                 "relegation_prob": [chances["relegation_prob"] for chances in by_target],
-                "results_to": None if pd.isna(last_result) else last_result.date(),
+                "results_to": self._results_to,
                 "position_probs": [self._position_chances(own) for own in positions.T],
                 "play_off_prob": [chances["play_off_prob"] for chances in by_target],
                 "best_position": best,
@@ -109,7 +135,7 @@ class Outlook:
         fixtures = self.season.fixtures
         days_ahead = (fixtures["match_date"] - pd.Timestamp(self.day)).dt.days
         coming = fixtures[days_ahead.between(0, DAYS_AHEAD) & fixtures["called_off"].isna()]
-        hosts, guests = (self.season.places_of(coming[f"{s}_team_id"]) for s in ("home", "away"))
+        hosts, guests = (self.season.indexes_of(coming[f"{s}_team_id"]) for s in ("home", "away"))
         rows = []
         for fixture, host, guest in zip(coming.itertuples(), hosts, guests, strict=True):
             if self.standing.is_to_play[host, guest]:
@@ -121,8 +147,7 @@ class Outlook:
     def _stakes_of_one_side(self, host: int, guest: int, side: str) -> list[dict[str, Any]]:
         season, standing = self.season, self.standing
         club, opponent = (host, guest) if side == "home" else (guest, host)
-        matches_before = standing.is_to_play[:host].sum() + standing.is_to_play[host, :guest].sum()
-        home_result = np.sign(self._simulated.home_leads[:, matches_before])
+        home_result = np.sign(self._simulated.home_leads[:, standing.column_of(host, guest)])
         rows = []
         for outcome, score in _SCORE_OF_OUTCOME.items():
             home_goals, away_goals = score if side == "home" else score[::-1]
@@ -141,6 +166,7 @@ class Outlook:
                 "team": season.teams[club],
                 "opponent": season.teams[opponent],
                 "made_on": self.day,
+                "results_to": self._results_to,
             }
             rows.append(
                 row | self._target_chances(self._simulated.positions[is_that_outcome, club])

@@ -25,22 +25,20 @@ class SeasonForecaster:
     def _outlook(self, league: str, season: int, day: date) -> Outlook:
         if (league, season, day) not in self._outlooks:
             held = HeldSeason(self._db, league, season)
-            self._outlooks[league, season, day] = Outlook.on(held, day, has_that_days_rulings=True)
+            self._outlooks[league, season, day] = Outlook.on(held, day, is_live=True)
         return self._outlooks[league, season, day]
 
-    def changed(self, frozen: list[pa.Table], today: date) -> pa.Table | None:
+    def forecast_changed_seasons(self, frozen: list[pa.Table], today: date) -> pa.Table | None:
         """Forecast each season in progress whose inputs differ from its last frozen forecast's."""
         last_frozen = _last_of_each_season(frozen)
         self._db.execute(f"set variable today = date '{today}'")
         made = []
         for league, year in self._db.execute(definitions.step("seasons_in_progress")).fetchall():
-            outlook, rulings = (
-                self._outlook(league, year, today),
-                _hash_of_rulings(self._db, league, year),
-            )
+            outlook = self._outlook(league, year, today)
+            rulings = _hash_of_rulings(self._db, league, year)
             last = last_frozen.get((league, year), {})
-            if outlook.inputs != last.get("inputs") or last.get("rulings") not in (None, rulings):
-                made.append(outlook.chances().assign(inputs=outlook.inputs, rulings=rulings))
+            if outlook.inputs_hash != last.get("inputs") or _has_other_rulings(last, rulings):
+                made.append(outlook.chances().assign(inputs=outlook.inputs_hash, rulings=rulings))
         return _as_table(made)
 
     def with_new_rulings(self, frozen: list[pa.Table]) -> pa.Table | None:
@@ -53,7 +51,7 @@ class SeasonForecaster:
         )
         made = []
         for key, last in _last_of_each_season(frozen).items():
-            if last.get("rulings") in (None, _hash_of_rulings(self._db, *key)):
+            if not _has_other_rulings(last, _hash_of_rulings(self._db, *key)):
                 continue
             day = max(last["made_on"], scalar(self._db, query, *key, date.today()) or date.min)
             with suppress(WarehouseError):  # the season, or some of its clubs, are no longer held
@@ -65,6 +63,8 @@ class SeasonForecaster:
         for key in self._db.execute(definitions.step("seasons_with_stakes")).fetchall():
             with suppress(WarehouseError):  # some of its clubs are no longer held
                 schema.insert(self._db, "main.match_stakes", self._outlook(*key).stakes())
+        played = "select match_id from main.matches where is_played"
+        self._db.execute(f"delete from main.match_stakes where match_id in ({played})")
 
 
 def _last_of_each_season(frozen: list[pa.Table]) -> dict[tuple[str, int], dict[str, Any]]:
@@ -74,6 +74,11 @@ def _last_of_each_season(frozen: list[pa.Table]) -> dict[tuple[str, int], dict[s
         for row in table.drop_columns("position_probs").to_pylist():
             last[row["league"], row["season"]] = row
     return last
+
+
+def _has_other_rulings(frozen_row: dict[str, Any], hash_now: str) -> bool:
+    """Whether a forecast was made under other rulings. One that 0.2.0 froze does not say."""
+    return frozen_row.get("rulings") not in (None, hash_now)
 
 
 def _hash_of_rulings(db: Connection, league: str, season: int) -> str:

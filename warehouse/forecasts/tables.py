@@ -50,7 +50,7 @@ def write_forecasts(db: Connection, folder: Path, today: date | None) -> Forecas
 
     seasons = SeasonForecaster(db)
     frozen_seasons, season_problems = frozen.read_all(folder / "seasons")
-    if today and (changed := seasons.changed(frozen_seasons, today)):
+    if today and (changed := seasons.forecast_changed_seasons(frozen_seasons, today)):
         frozen_seasons.append(changed)
         new_files[frozen.new_file(folder / "seasons", today)] = changed
     if remade := seasons.with_new_rulings(frozen_seasons):

@@ -34,16 +34,19 @@ def draw_scores(
     dice: np.random.Generator, home: Floats, away: Floats, settings: Settings
 ) -> tuple[Goals, Goals]:
     """Draw a score for each pair of expected goals, with the chances of `score_grids`."""
-    home, away = _chance_in_a_trial(home, settings), _chance_in_a_trial(away, settings)
-    scored = dice.binomial(settings.goal_trials, home).astype(np.int8)
-    conceded = dice.binomial(settings.goal_trials, away).astype(np.int8)
+    trials = settings.goal_trials
+    home_chance, away_chance = (_chance_in_a_trial(side, settings) for side in (home, away))
+    home_goals = dice.binomial(trials, home_chance).astype(np.int8)
+    away_goals = dice.binomial(trials, away_chance).astype(np.int8)
     # The correction is the same as turning some 1-0s into 1-1, and some 0-1s into 0-0.
-    is_one_goal = scored + conceded == 1
-    losers_chance = np.where(scored, away, home)[is_one_goal]
-    one_goal_over_none = settings.goal_trials * losers_chance / (1 - losers_chance)
+    has_one_goal = home_goals + away_goals == 1
+    losers_chance = np.where(home_goals == 1, away_chance, home_chance)[has_one_goal]
+    one_goal_over_none = trials * losers_chance / (1 - losers_chance)
     is_level = dice.random(len(losers_chance)) < -settings.low_score_rho * one_goal_over_none
-    conceded[is_one_goal] = np.where(is_level, scored[is_one_goal], conceded[is_one_goal])
-    return scored, conceded
+    away_goals[has_one_goal] = np.where(
+        is_level, home_goals[has_one_goal], away_goals[has_one_goal]
+    )
+    return home_goals, away_goals
 
 
 def _chance_in_a_trial(expected: Floats, settings: Settings) -> Floats:

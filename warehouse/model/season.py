@@ -1,6 +1,7 @@
 """Simulating the rest of a double round robin, and ranking each outcome as the league would."""
 
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Self
 
 import numpy as np
@@ -13,7 +14,7 @@ SIMULATIONS = 20_000
 SPREAD = 0.7
 """Scales the ratings' uncertainty. Chosen on 2015/16 to 2018/19 by `benchmarks/seasons.py`."""
 _DAYS_A_ROUND = 7.5
-_AT_ONCE = 2000
+_BATCH_SIZE = 2000
 
 
 @dataclass(frozen=True)
@@ -26,13 +27,12 @@ class Standing:
     away_goals: Goals
     home_points: Goals
     away_points: Goals
-    """With the other three, 0 for a match that has not been played."""
+    """All four arrays of goals and points are 0 for a match that has not been played."""
     deducted: Ints
     play_offs: Ints
     """How many play-offs between level clubs each has won."""
-    places: list[int]
-    places_before_h2h: list[int]
-    """The tie-breaks, as in sql/core/tie_breaks.sql."""
+    criteria: list[str]
+    """What the table is ranked by, in order. sql/core/tie_breaks.sql lists them."""
     decided_by_play_off: list[int]
     """The positions for which two clubs that are level on points play off."""
 
@@ -70,7 +70,12 @@ class Standing:
         """Return the best and the worst position that each club's points still allow."""
         least = self.points
         most = least + 3 * self.matches_left
-        return 1 + (least > most[:, None]).sum(axis=1), (most >= least[:, None]).sum(axis=1)
+        surely_above, possibly_above_or_itself = least > most[:, None], most >= least[:, None]
+        return 1 + surely_above.sum(axis=1), possibly_above_or_itself.sum(axis=1)
+
+    def column_of(self, host: int, guest: int) -> int:
+        """Return which column of `Simulations.home_leads` has this match."""
+        return int(self.is_to_play[:host].sum() + self.is_to_play[host, :guest].sum())
 
 
 def _for_each_club(at_home: Goals | Mask, away: Goals | Mask) -> Ints:
@@ -87,7 +92,7 @@ class Simulations:
 
     points: Ints
     positions: Ints
-    """With `points`, a column for each club. The champion's position is 1."""
+    """This and `points` have a column for each club. The champion's position is 1."""
     home_leads: Goals
     """Home goals less away goals, with a column for each of `np.nonzero(is_to_play)`."""
 
@@ -95,19 +100,22 @@ class Simulations:
 def simulate(
     standing: Standing, ratings: Ratings, spread: float = SPREAD, count: int = SIMULATIONS
 ) -> Simulations:
-    """Play the rest of the season `count` times, each with its own draw of the ratings."""
+    """Play the rest of the season `count` times, each with its own draw of the ratings.
+
+    With no match left, one batch is enough to settle the ties.
+    """
     dice, (hosts, guests) = np.random.default_rng(0), np.nonzero(standing.is_to_play)
     for club in standing.clubs.tolist():
-        ratings.place(club)
+        ratings.place(club)  # which gives a newcomer its first rating
     if len(hosts):
         design = ratings.design(standing.clubs[hosts], standing.clubs[guests])
     else:
         design = np.zeros((0, len(ratings.mean)))
-        count = _AT_ONCE  # only ties are left to settle
+        count = _BATCH_SIZE
     days = _DAYS_A_ROUND * 2 * len(hosts) / len(standing.clubs)
     batches = []
-    for done in range(0, count, _AT_ONCE):
-        states = ratings.draw(dice, min(_AT_ONCE, count - done), days, spread)
+    for done in range(0, count, _BATCH_SIZE):
+        states = ratings.draw(dice, min(_BATCH_SIZE, count - done), days, spread)
         expected_home, expected_away = np.split(np.exp(states.T @ design.T), 2, axis=1)
         home, away = draw_scores(dice, expected_home, expected_away, ratings.settings)
         squares = [
@@ -139,25 +147,42 @@ def _ranked(
     # From here on, a row is a club and a column its opponent, over both their matches.
     goals_away, points_away = away_goals.swapaxes(1, 2), away_points.swapaxes(1, 2)
     goals, points = home_goals + goals_away, home_points + points_away
-    difference, wins_away = goals - goals.swapaxes(1, 2), (points_away == 3).sum(axis=2)
+    difference, away_wins = goals - goals.swapaxes(1, 2), (points_away == 3).sum(axis=2)
     total = points.sum(axis=2) - standing.deducted
-    matches = standing.played + standing.matches_left
-    scores = [
-        *(total, total / np.maximum(matches, 1), np.broadcast_to(standing.play_offs, total.shape)),
-        *(difference.sum(axis=2), goals.sum(axis=2), goals_away.sum(axis=2)),
-        *((home_points == 3).sum(axis=2) + wins_away, wins_away),
-    ]
-    level = (scores[place - 1] for place in standing.places_before_h2h)
-    is_tied = np.logical_and.reduce([score[:, :, None] == score[:, None, :] for score in level])
-    # Head-to-head counts only if the tied clubs have all met twice. A played match gives points.
-    has_not_met = (home_points + away_points == 0) & ~np.eye(len(standing.clubs), dtype=bool)
-    is_tied &= ~(is_tied & (is_tied & has_not_met).any(axis=2)[:, None, :]).any(axis=2)[:, :, None]
-    scores += [(pairs * is_tied).sum(axis=2) for pairs in (points, difference, goals, goals_away)]
-    keys = [dice.random(total.shape), *(-scores[place - 1] for place in reversed(standing.places))]
+    scores = {
+        "points": total,
+        "points_per_game": total / np.maximum(standing.played + standing.matches_left, 1),
+        "play_off": np.broadcast_to(standing.play_offs, total.shape),
+        "goal_difference": difference.sum(axis=2),
+        "goals": goals.sum(axis=2),
+        "away_goals": goals_away.sum(axis=2),
+        "wins": (home_points == 3).sum(axis=2) + away_wins,
+        "away_wins": away_wins,
+    }
+    head_to_head = {
+        "h2h_points": points,
+        "h2h_goal_difference": difference,
+        "h2h_goals": goals,
+        "h2h_away_goals": goals_away,
+    }
+    if not head_to_head.keys().isdisjoint(standing.criteria):
+        earlier = [scores[name] for name in takewhile(scores.__contains__, standing.criteria)]
+        is_rival = _rivals_head_to_head(earlier, home_points + away_points > 0)
+        scores |= {name: (pairs * is_rival).sum(axis=2) for name, pairs in head_to_head.items()}
+    keys = [dice.random(total.shape), *(-scores[name] for name in reversed(standing.criteria))]
     order = np.lexsort(keys)
     for position in standing.decided_by_play_off:
         order = _after_a_play_off(dice, order, position, total, standing.play_offs)
     return total, order.argsort(axis=1) + 1
+
+
+def _rivals_head_to_head(earlier_scores: list[Ints], is_played: Mask) -> Mask:
+    """Mark the pairs of clubs that are level so far, where all the level clubs have met twice."""
+    is_tied = np.logical_and.reduce([s[:, :, None] == s[:, None, :] for s in earlier_scores])
+    has_not_met = ~is_played & ~np.eye(is_played.shape[-1], dtype=bool)
+    has_yet_to_meet_a_rival = (is_tied & has_not_met).any(axis=2)
+    group_is_incomplete = (is_tied & has_yet_to_meet_a_rival[:, None, :]).any(axis=2)
+    return np.asarray(is_tied & ~group_is_incomplete[:, :, None])
 
 
 def _after_a_play_off(

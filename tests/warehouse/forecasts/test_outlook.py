@@ -9,6 +9,7 @@ import pytest
 import warehouse
 from tests.helpers import cli, contents, rows, run_pipeline
 from warehouse import WarehouseError
+from warehouse.forecasts.seasons import contenders
 from warehouse.names import percent, percentages
 
 CHANCES = ["title_prob", "top_four_prob", "relegation_prob"]
@@ -74,6 +75,7 @@ def test_what_cannot_be_assumed_is_named(ask, modelled):
         (home, away, 1, 0): "is not still to be played",
         (home, home, 1, 0): "cannot play itself",
         (home, away, -1, 0): "is not a result",
+        83: "is not a result",
     }.items():
         with pytest.raises(WarehouseError, match=cause):
             ask(warehouse.season, assume=[result])
@@ -105,3 +107,23 @@ def test_only_what_is_settled_is_printed_as_certain():
     assert [percent(prob) for prob in (0, 0.004, 0.005, 0.996, 1)] == ["<1%", "<1%", "1%", ">99%", ">99%"]  # fmt: skip
     assert [percent(prob, is_settled=True) for prob in (0, 1)] == ["0%", "100%"]
     assert percentages(0.998, 0.002, 0) == [">99%", "<1%", "<1%"]
+
+
+def test_an_answer_names_its_season_and_says_what_it_lacks(modelled):
+    late = "--as-of", "2022-04-01"
+    said = cli("stakes", "EPL", *late, home=modelled).stderr
+    assert "Premier League 2021/22, from results up to 2022-02" in said
+    assert "earlier fixtures have no result" in said
+    clubs = rows(modelled, "select home_team, away_team from matches where season = 2021 limit 1")[
+        0
+    ]
+    assert "from results up to 2022-02" in cli("markets", *clubs, *late, home=modelled).stderr
+    ((last_day,),) = rows(modelled, "select max(match_date) from matches where season = 2020")
+    just_after = warehouse.season("EPL", as_of=last_day + timedelta(2), home=modelled.path)
+    assert just_after["season"][0] == 2020
+
+
+def test_the_race_names_todays_contenders_before_earlier_ones():
+    chances = {"Early": [0.9, 0], "Spring": [0.8, 0], "Late": [0, 0.3], "Never": [0, 0]}
+    weeks = pd.DataFrame(chances).melt(var_name="team", value_name="title_prob")
+    assert contenders(weeks, "title_prob", 2) == ["Late", "Early"]
