@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from filelock import FileLock
 from hypothesis import settings
 
 from flows.hosting.api import set_quiet_defaults
@@ -31,7 +30,7 @@ from etl.simulation.league import SimulatedLeague  # noqa: E402
 from flows import pipeline  # noqa: E402
 from flows.hosting.api import prefect_api  # noqa: E402
 from tests.archives import ArchiveOnly  # noqa: E402
-from tests.helpers import FaultySite, run_pipeline  # noqa: E402
+from tests.helpers import FaultySite, run_pipeline, shared_home  # noqa: E402
 from warehouse.home import HomeFolder  # noqa: E402
 
 TODAY = date(2022, 3, 1)
@@ -61,18 +60,6 @@ def without_prefect(request, monkeypatch):
             monkeypatch.setattr(
                 f"flows.cli.{module}.launch", lambda name, options: getattr(pipeline, name)(options)
             )
-
-
-def shared_home(tmp_path_factory, name, fill):
-    """Return a home that the first worker to ask for it fills, and all the others read."""
-    root = tmp_path_factory.getbasetemp()
-    if "PYTEST_XDIST_WORKER" in os.environ:
-        root = root.parent
-    with FileLock(root / f"{name}.lock"):
-        if not (root / f"{name}.done").exists():
-            fill(HomeFolder(root / name))
-            (root / f"{name}.done").touch()
-    return HomeFolder(root / name)
 
 
 @pytest.fixture

@@ -11,6 +11,7 @@ from pathlib import Path
 import pandas as pd
 import psutil
 import requests
+from filelock import FileLock
 from typer.testing import CliRunner
 
 import warehouse
@@ -21,6 +22,7 @@ from flows.cli.main import make_app
 from flows.hosting.local_server import secret
 from flows.options import Options
 from warehouse.database import definitions
+from warehouse.home import HomeFolder
 
 APP = make_app()
 ROOT = Path(__file__).parents[1]
@@ -180,3 +182,15 @@ def shots_of(league, season):
 
 def load(home, *arguments, status=0):
     return cli("import", *arguments, "--no-model", home=home, status=status)
+
+
+def shared_home(tmp_path_factory, name, fill):
+    """Return a home that the first worker to ask for it fills, and all the others read."""
+    root = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        root = root.parent
+    with FileLock(root / f"{name}.lock"):
+        if not (root / f"{name}.done").exists():
+            fill(HomeFolder(root / name))
+            (root / f"{name}.done").touch()
+    return HomeFolder(root / name)

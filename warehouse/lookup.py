@@ -24,7 +24,7 @@ def find_team(db: Connection, name: str) -> list[int]:
     teams = {folded: team for folded, team, _ in names}
     close = (teams[found] for found in difflib.get_close_matches(wanted, teams, 3, 0.55))
     near = list(dict.fromkeys(partial.values() or close))[:8]
-    hint = f"Did you mean {' or '.join(near)}?" if near else "See the view `team_aliases`."
+    hint = f"Did you mean {' or '.join(near)}?" if near else "Try a part of its name."
     raise WarehouseError(f"No club is called {name!r}. {hint}")
 
 

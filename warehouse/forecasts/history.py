@@ -10,6 +10,7 @@ from warehouse.connection import Connection, literal, scalar
 from warehouse.database import definitions
 from warehouse.errors import WarehouseError
 from warehouse.model import ratings
+from warehouse.names import league_name
 
 SETTINGS = ratings.Settings()
 _LONGEST_BREAK_DAYS = 120
@@ -67,7 +68,9 @@ def season_on(db: Connection, league: str, day: date) -> int:
         )
     """)  # fmt: skip
     if season is None:
-        raise WarehouseError(f"The warehouse has no match of {league} as early as {day}.")
+        raise WarehouseError(
+            f"The warehouse has no match of {league_name(league)} as early as {day}."
+        )
     return int(season)
 
 

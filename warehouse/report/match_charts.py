@@ -4,12 +4,19 @@ import numpy as np
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 
-from warehouse.charts.style import INK, SKY
+from warehouse.charts.style import GREY, INK, SKY
 from warehouse.report import style
 from warehouse.report.style import LOOKS, ReportData, as_percent, diagonal, panels
 
 _COMPLETE = "expected_scorelines where data_status = 'complete'"
 _FEWEST_MATCHES = 20
+_BASELINE = """
+    select season, avg(pow(home_rate - home_won, 2) + pow(away_rate - away_won, 2)) / 2 as rps
+    from (
+        select *, avg(home_won) over () as home_rate, avg(away_won) over () as away_rate
+        from internal.forecast_results where is_backtest
+    ) group by season order by season
+"""
 
 
 def scorelines(data: ReportData) -> Figure:
@@ -81,11 +88,14 @@ def leading_players(data: ReportData) -> Figure:
 
 def backtest(data: ReportData) -> Figure:
     """Each forecast uses only matches from earlier days. A league's first season starts from
-    knowing nothing. Calibration groups with fewer than 20 matches are left out."""
+    knowing nothing. The dashed line gives every match the usual chances of a home win, draw and
+    away win. Calibration groups with fewer than 20 matches are left out."""
     figure, (score, fit) = panels("The forecast backtest", 2, 4.8)
     style.line_per_league(score, data.frame("from forecast_metrics where is_backtest"), "rps")
+    baseline = data.frame(_BASELINE)
+    score.plot(baseline["season"], baseline["rps"], color=GREY, ls="--", label="Knowing no club")
     score.set(title="Ranked probability score", ylabel="RPS (lower is better)")
-    score.legend(ncols=3, loc="upper center", bbox_to_anchor=(0.5, -0.15))
+    score.legend(ncols=3, loc="upper center", bbox_to_anchor=(0.5, -0.27))
     bins = data.frame(
         f"from forecast_calibration where is_backtest and matches >= {_FEWEST_MATCHES}"
     )

@@ -49,7 +49,7 @@ def diagonal(panel: Any) -> None:
 
 def label_seasons(panel: Any, seasons: Any) -> None:
     years = sorted(set(seasons))
-    panel.set_xticks(years, [season_name(year)[2:] for year in years])
+    panel.set_xticks(years, [season_name(year)[2:] for year in years], rotation=45, ha="right")
     panel.set_xlabel("Season")
 
 

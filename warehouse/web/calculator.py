@@ -73,6 +73,7 @@ class Calculator:
             "words": {word: in_words(word) for kind in counts for word in kind},
             "usual_foot_shots": USUAL_FOOT_SHOTS,
             "box": [BOX_DEPTH_M, BOX_HALF_WIDTH_M],
+            "posts": [METRES.post_y, METRES.width - METRES.post_y],
             "lines": {
                 "x": {"source": UNDERSTAT.x_lines, "metres": METRES.x_lines},
                 "y": {"source": UNDERSTAT.y_lines, "metres": METRES.y_lines},

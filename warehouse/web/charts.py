@@ -1,17 +1,22 @@
 """The geometry of the pages' shot maps and line charts."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from itertools import accumulate
 from typing import Any
+
+import pandas as pd
 
 from warehouse.names import in_words, race_minutes, shown_minute
 from warehouse.pitch import LENGTH_M, METRES, UNDERSTAT, WIDTH_M
 
 WIDTH, HEIGHT = 480, 230
 Point = tuple[float, float]
+_LABEL_HEIGHT, _HALF_A_LETTER, _HIGHEST_LABEL = 14, 3.9, -12
+_LONGEST_BREAK_DAYS = 200
 
 
 def shot_dots(shots: list[dict[str, Any]], half: bool) -> Iterator[tuple[Any, ...]]:
@@ -43,6 +48,14 @@ def shot_dots(shots: list[dict[str, Any]], half: bool) -> Iterator[tuple[Any, ..
         )
 
 
+def penalty_counts(shots: list[dict[str, Any]], half: bool) -> Iterator[tuple[float, float, str]]:
+    """Penalties hide each other. Yield a place beside each spot that has several, and a count."""
+    penalties = [shot for shot in shots if shot["situation"] == "penalty"]
+    for (across, down), count in Counter(dot[1:3] for dot in shot_dots(penalties, half)).items():
+        if count > 1:
+            yield across + (1.8 if half else 3), down + 0.8, f"×{count}"
+
+
 def _about(shot: dict[str, Any]) -> str:
     clubs = (shot["team"], shot["opponent"])[:: 1 if shot["side"] == "home" else -1]
     head = (
@@ -71,6 +84,9 @@ class Steps:
     x_end: float
     labels: Sequence[str] = ()
     """One for each mark, to be written beside it."""
+    longest_step: float = math.inf
+    """A line has a gap where two points are further apart than this."""
+    unit: str = ""
 
     @property
     def y_ticks(self) -> list[float]:
@@ -86,25 +102,34 @@ class Steps:
         return round(HEIGHT * (1 - value / top), 1)
 
     def placed_labels(self) -> Iterator[tuple[str, float, float, str]]:
-        """Each with its line's name and its centre. It moves up while another is in its way."""
+        """Yield each label with its line's name and its centre, at the nearest free height."""
         taken: list[tuple[float, float, float]] = []
         for (name, (x, y), _), text in zip(self.marks, self.labels, strict=False):
-            half, down = 3.7 * len(text), self.y(y, self.y_ticks[-1]) - 10
+            half, at_its_mark = _HALF_A_LETTER * len(text), self.y(y, self.y_ticks[-1])
             across = min(max(self.x(x), half), WIDTH - half)
-            while any(abs(across - a) < half + h and abs(down - d) < 14 for a, d, h in taken):
-                down -= 14
+            in_the_way = [d for a, d, h in taken if abs(across - a) < half + h]
+            rows = range(HEIGHT // _LABEL_HEIGHT + 2)
+            above = [at_its_mark - 10 - row * _LABEL_HEIGHT for row in rows]
+            below = [at_its_mark + 20 + row * _LABEL_HEIGHT for row in rows]
+            heights = [height for height in above + below if _HIGHEST_LABEL <= height < HEIGHT]
+            free = (h for h in heights if all(abs(h - d) >= _LABEL_HEIGHT for d in in_the_way))
+            down = next(free, heights[0])
             taken.append((across, down, half))
             yield name, round(across, 1), round(down, 1), text
 
     def path(self, name: str) -> str:
-        top = self.y_ticks[-1]
-        steps = "".join(f"H{self.x(x)}V{self.y(y, top)}" for x, y in self.lines[name])
-        start = (
-            self.y(self.lines[name][0][1], top)
-            if self.lines[name][:1] and not self.lines[name][0][0]
-            else HEIGHT
-        )
-        return f"M0 {start}{steps}H{WIDTH}"
+        """Return a line's SVG path. It starts from 0, unless a point is at the left edge."""
+        top, points = self.y_ticks[-1], self.lines[name]
+        starts_at_the_edge = bool(points) and points[0][0] == 0
+        parts = [f"M0 {self.y(points[0][1], top) if starts_at_the_edge else HEIGHT}"]
+        last_x = 0.0
+        for x, y in points:
+            if x - last_x > self.longest_step:
+                parts.append(f"M{self.x(x)} {self.y(y, top)}")
+            else:
+                parts.append(f"H{self.x(x)}V{self.y(y, top)}")
+            last_x = x
+        return f"{''.join(parts)}H{WIDTH}"
 
 
 def running_xg(shots: list[dict[str, Any]]) -> Steps:
@@ -116,8 +141,11 @@ def running_xg(shots: list[dict[str, Any]]) -> Steps:
         lines[side].append((minute, shot[f"{side}_running_xg"]))
         if shot["is_goal"]:
             text = f"{shot['player']}, minute {shown_minute(shot['minute'])}"
-            marks.append((side, lines[side][-1], text + " (own goal)" * shot["is_own_goal"]))
-            labels.append(shot["player"].split()[-1] + " (og)" * shot["is_own_goal"])
+            label = shot["player"].split()[-1]
+            if shot["is_own_goal"]:
+                text, label = f"{text} (own goal)", f"{label} (og)"
+            marks.append((side, lines[side][-1], text))
+            labels.append(label)
     ticks = {float(minute): f"{minute}′" for minute in range(0, 91, 15)}
     return Steps(lines, marks, ticks, max([90, *minutes]) + 2, labels)
 
@@ -144,7 +172,19 @@ def ratings(rows: list[dict[str, Any]]) -> Steps:
         name: [(d, row[c]) for d, row in zip(days, rows, strict=True)]
         for name, c in columns.items()
     }
-    return _over_days(lines, rows[0]["rated_on"], days[-1] + 1)
+    chart = _over_days(lines, rows[0]["rated_on"], days[-1] + 1)
+    return replace(chart, longest_step=_LONGEST_BREAK_DAYS)
+
+
+def race(weeks: pd.DataFrame, column: str, teams: list[str]) -> Steps:
+    """Chart some clubs' chances in one column of the rows of `race`, in percent."""
+    first = weeks["as_of"].min()
+    lines = {}
+    for number, team in enumerate(teams):
+        own = weeks[weeks["team"] == team]
+        days = [(day - first).days for day in own["as_of"]]
+        lines[f"series-{number}"] = list(zip(days, 100 * own[column], strict=True))
+    return replace(_over_days(lines, first, (weeks["as_of"].max() - first).days + 7), unit="%")
 
 
 def _over_days(lines: dict[str, Any], first: date, days: int) -> Steps:

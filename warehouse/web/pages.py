@@ -15,17 +15,22 @@ from markupsafe import Markup
 from warehouse import names
 from warehouse.connection import records
 from warehouse.errors import WarehouseError
+from warehouse.forecasts.held_season import HeldSeason
+from warehouse.forecasts.outlook import Outlook
+from warehouse.forecasts.seasons import contenders, weekly_chances
 from warehouse.forecasts.targets import printed_chances, targets_of
-from warehouse.web import api, charts
+from warehouse.web import api, charts, preview
 from warehouse.web.api import Day, Id
 from warehouse.web.calculator import GRID_GOALS
-from warehouse.web.shooting import Chosen, Json
+from warehouse.web.shooting import Chosen, Json, one_row
 from warehouse.web.site import Db, OurSite
 from warehouse.xg.store import ModelStore
 
 router = APIRouter(include_in_schema=False)
 
 _Typed = Annotated[str, Query(max_length=100, pattern=r"^[^\x00]*$")]
+_RACES = {"title_prob": "Title", "top_four_prob": "Top four", "relegation_prob": "Relegation"}
+_CLUBS_IN_A_RACE = 6
 _DRAWING = threading.Lock()  # Matplotlib's settings are global
 
 
@@ -51,6 +56,9 @@ _TEMPLATES = jinja2.Environment(
 )
 _TEMPLATES.globals.update(
     printed_chances=printed_chances,
+    at_stake=preview.at_stake,
+    statistics=names.STATISTICS,
+    counted=names.counted,
     charts=charts,
     grid_goals=GRID_GOALS,
     percentages=names.percentages,
@@ -91,17 +99,47 @@ def search(request: Request, db: Db, q: Annotated[str, Query(max_length=100)] = 
 def league_season(
     request: Request, db: Db, site: OurSite, league: str, season: Id, as_of: Day = None
 ) -> HTMLResponse:
-    return render(
-        request,
-        "league.html",
-        api.league_season(db, site, league, season, as_of)
-        | {"as_of": as_of, "targets": targets_of(db, league, season)},
-    )
+    page = api.league_season(db, site, league, season, as_of)
+    page |= {"as_of": as_of, "targets": targets_of(db, league, season)}
+    return render(request, "league.html", page)
+
+
+@router.get("/leagues/{league}/{season}/race")
+def race(request: Request, db: Db, site: OurSite, league: str, season: Id) -> HTMLResponse:
+    """A part of the league's page, which it fetches later."""
+    try:
+        weeks = weekly_chances(HeldSeason(db, league, season), site.today)
+    except WarehouseError as error:
+        return render(request, "race.html", {"races": [], "problem": str(error)})
+    races = []
+    for column, title in _RACES.items():
+        if teams := contenders(weeks, column, _CLUBS_IN_A_RACE):
+            races.append(
+                {"title": title, "teams": teams, "chart": charts.race(weeks, column, teams)}
+            )
+    return render(request, "race.html", {"races": races, "problem": None})
 
 
 @router.get("/matches/{match_id}")
 def match(request: Request, db: Db, site: OurSite, match_id: Id) -> HTMLResponse:
-    return render(request, "match.html", api.match(db, site, match_id))
+    page = api.match(db, site, match_id)
+    targets = targets_of(db, page["league"], page["season"]) if page["stakes"] else {}
+    return render(request, "match.html", page | {"targets": targets})
+
+
+@router.get("/matches/{match_id}/stakes")
+def stakes(
+    request: Request, db: Db, site: OurSite, match_id: Id, as_of: Day = None
+) -> HTMLResponse:
+    """A part of the page of a prediction, which it fetches later."""
+    match = one_row(db, "matches", "match_id", match_id)
+    try:
+        held = HeldSeason(db, match["league"], match["season"])
+    except WarehouseError as error:
+        return render(request, "stakes.html", {"rows": [], "problem": str(error)})
+    outlook = Outlook.on(held, as_of or site.today, is_live=not as_of)
+    by_match = preview.at_stake(outlook.stakes().to_dict("records"), held.targets)
+    return render(request, "stakes.html", {"rows": by_match.get(match_id, []), "problem": None})
 
 
 @router.get("/matches/{match_id}/chart.{form}")

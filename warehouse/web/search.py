@@ -4,17 +4,20 @@ from warehouse.connection import Connection, literal, records
 from warehouse.web.shooting import Json
 
 MOST_PLAYERS = 30
+_OFTEN_LEFT_OFF = ("jr", "jnr", "fc", "f.c", "cf", "afc")
 
 
 def find(db: Connection, text: str) -> Json:
-    """A whole name comes first, then whole words, and then those with most shots."""
-    words = [f"internal.search_key({literal(word)})" for word in text.replace("\0", " ").split()]
+    """Whole words come before parts of words. Then come a club's whole name, or the most shots."""
+    typed = [word for word in text.replace("\0", " ").split() if word.strip(".,'’")]
+    needed = [word for word in typed if word.lower().strip(".,") not in _OFTEN_LEFT_OFF] or typed
+    words = [f"internal.search_key({literal(word)})" for word in needed]
     named = " and ".join(f"contains(key, {word})" for word in words) or "false"
     whole = " || ' ' || ".join(words) or "''"
-    rank = f"key != {whole}, not contains(' ' || key || ' ', ' ' || {whole} || ' ')"
+    is_part_of_a_word = f"not contains(' ' || key || ' ', ' ' || {whole} || ' ')"
     teams = f"""
         select teams.* from teams join (
-            select team_id, min([{rank}]) as rank
+            select team_id, min([{is_part_of_a_word}, key != {whole}]) as rank
             from internal.search_names
             where {named} group by team_id
         ) using (team_id) order by rank, team
@@ -23,7 +26,7 @@ def find(db: Connection, text: str) -> Json:
         select player_id, player, latest_team, shots, first_season, last_season,
             count(*) over () as found
         from internal.search_names join players using (player_id) where {named}
-        order by {rank}, shots desc, player_id limit {MOST_PLAYERS}
+        order by {is_part_of_a_word}, shots desc, player_id limit {MOST_PLAYERS}
     """
     found = records(db, players)
     counts = [row.pop("found") for row in found]

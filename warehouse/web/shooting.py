@@ -90,6 +90,7 @@ def shooting(db: Connection, kind: str, own_id: int, filters: Filters) -> Json:
         seasons = (
             f"select list(season::varchar order by season) from internal.team_seasons where {own}"
         )
+        found["seasons_with_shots"] = [int(season) for season in offered["season"]]
         offered["season"] = scalar(db, f"{seasons} and club_matches > 0") or []
     usual = max(offered["season"], default="all") if kind == "team" else "all"
     chosen = vars(filters) | {"season": filters.season[:4] or usual}
@@ -113,6 +114,7 @@ def shooting(db: Connection, kind: str, own_id: int, filters: Filters) -> Json:
     if not is_sum:
         matches = records(db, _CLUB_MATCHES, own_id, wanted.get("season"))
         found |= {name: _total(matches, name) for name in _CLUB_FIGURES}
+    matches = _with_results(db, matches)
     return found | {
         "is_sum_of_shots": is_sum,
         "matches_with_xg": sum(match["xg"] is not None for match in matches),
@@ -122,6 +124,16 @@ def shooting(db: Connection, kind: str, own_id: int, filters: Filters) -> Json:
         "matches": matches,
         "shots": shots,
     }
+
+
+def _with_results(db: Connection, matches: list[Json]) -> list[Json]:
+    """Add each match's official score and points, from the side that the row is about."""
+    found = records(db, f"""
+        select match_id, side, goals_for, goals_against, points, is_awarded
+        from internal.team_results where match_id in {[0, *(row["match_id"] for row in matches)]}
+    """)  # fmt: skip
+    by_side = {(row["match_id"], row["side"]): row for row in found}
+    return [match | by_side[match["match_id"], match["side"]] for match in matches]
 
 
 def _total(matches: list[Json], name: str) -> float | None:

@@ -217,7 +217,7 @@ def test_a_server_that_hangs_gives_a_warning_and_loses_no_shot(page):
 def test_a_shot_on_the_drawn_spot_is_from_where_penalties_are(page):
     page.goto("/calculator")
     page.mouse.click(*at(page, 94, 34))
-    expect(page.locator("#label")).to_have_text("11.0 m · 37°")
+    expect(page.locator("#label")).to_contain_text("11.0 m · 37°")
     assert "home,0.885,0.5," in page.url
     page.goto("/calculator#shots=away,0.83,0.789,open_play,right_foot,pass,10,missed_shots,")
     expect(page.locator(".dot.away")).to_have_attribute("transform", "translate(16.5,54.16)")

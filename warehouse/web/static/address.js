@@ -2,6 +2,7 @@
 
 const FIELDS = ["side", "x", "y", "situation", "body_part", "last_action", "minute", "result"];
 const NUMBERS = ["x", "y", "minute"];
+const RESULTS = ["goal", "own_goal", "saved_shot", "missed_shots", "blocked_shot", "shot_on_post"];
 
 export function pickShot(row) {
   return Object.fromEntries([...FIELDS, "is_assisted", "foot_shots"].map((name) => [name, row[name]]));
@@ -13,19 +14,28 @@ export function toAddress(matchId, shots) {
   return `#${matchId ? `match=${matchId}&` : ""}shots=${shots.map(write).join("~")}`;
 }
 
-// `shots` is undefined where the address only names a match.
+// `shots` is undefined where the address only names a match. A cut or garbled address throws.
 export function fromAddress(fragment) {
   const parts = new URLSearchParams(fragment.slice(1));
-  const read = (text) => {
-    const values = text.split(",");
-    const shot = Object.fromEntries(FIELDS.map((name, place) => [name, values[place] ?? null]));
-    NUMBERS.forEach((name) => (shot[name] = Number(shot[name] || NaN)));
-    const [assisted, ...feet] = values.slice(FIELDS.length);
-    shot.is_assisted = assisted ? assisted === "true" : null;
-    shot.foot_shots = feet.length ? feet.map(Number) : null;
-    const isSound = ["home", "away"].includes(shot.side) && shot.result && shot.minute >= 0;
-    if (!isSound || ![shot.x, shot.y].every((value) => value >= 0 && value <= 1)) throw new Error();
-    return shot;
-  };
-  return { matchId: parts.get("match"), shots: parts.get("shots")?.split("~").filter(Boolean).map(read) };
+  const matchId = parts.get("match");
+  const isWhole = [...parts.keys()].every((name) => name === "match" || name === "shots");
+  if (!isWhole || (matchId !== null && !/^-?\d{1,15}$/.test(matchId))) throw new Error("garbled");
+  return { matchId: matchId && Number(matchId), shots: parts.get("shots")?.split("~").filter(Boolean).map(readShot) };
+}
+
+function readShot(text) {
+  const values = text.split(",");
+  const shot = Object.fromEntries(FIELDS.map((name, place) => [name, values[place] ?? null]));
+  NUMBERS.forEach((name) => (shot[name] = Number(shot[name] || NaN)));
+  const [assisted = "", ...feet] = values.slice(FIELDS.length);
+  const checks = [
+    ["home", "away"].includes(shot.side),
+    [shot.x, shot.y].every((value) => value >= 0 && value <= 1),
+    Number.isInteger(shot.minute) && shot.minute >= 0,
+    RESULTS.includes(shot.result),
+    ["", "true", "false"].includes(assisted),
+    /^(\d+,\d+)?$/.test(feet.join()),
+  ];
+  if (checks.includes(false)) throw new Error("garbled");
+  return { ...shot, is_assisted: assisted ? assisted === "true" : null, foot_shots: feet.join() ? feet.map(Number) : null };
 }

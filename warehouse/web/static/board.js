@@ -1,52 +1,18 @@
 // Draws the calculator. Every figure comes from the server.
 
-import { choices } from "./editor.js";
+import { choices, words } from "./choices.js";
+import { LENGTH, WIDTH, toBoard } from "./pitch.js";
 
 const board = document.querySelector("#board");
 const label = document.querySelector("#label");
 const dots = document.querySelector("#dots");
-const { width: LENGTH, height: WIDTH } = document.querySelector(".grass").getBBox();
+const POSTS = choices.posts;
 const REACH_M = 2.8;
-const POSTS = [30.34, 37.66];
+// On a small pitch a dot's reach is in pixels. The selected one can be dragged from further out.
+const REACH_PX = 13;
+const GRAB_PX = 22;
 
-// The source's coordinates map to metres line to line, and in proportion between two lines.
-function interpolate(value, from, to) {
-  const onPitch = Math.min(Math.max(value, from[0]), from.at(-1));
-  const upper = from.findIndex((line, place) => place > 0 && line >= onPitch);
-  const share = (onPitch - from[upper - 1]) / (from[upper] - from[upper - 1]);
-  return to[upper - 1] + share * (to[upper] - to[upper - 1]);
-}
-
-const toMetres = (axis, value) => interpolate(value, choices.lines[axis].source, choices.lines[axis].metres);
-
-// The source gives three decimals.
-const fromMetres = (axis, value) =>
-  Math.round(1000 * interpolate(value, choices.lines[axis].metres, choices.lines[axis].source)) / 1000;
-
-export const PENALTY_SPOT = { x: fromMetres("x", LENGTH - 11), y: 0.5 };
-
-// Home attack to the right, so their left is the top of the page. Away are turned half round.
-export function toBoard(shot) {
-  const [x, y] = [toMetres("x", shot.x), toMetres("y", shot.y)];
-  return shot.side === "home" ? [x, WIDTH - y] : [LENGTH - x, y];
-}
-
-export function fromBoard([across, down], side) {
-  const [x, y] = side === "home" ? [across, WIDTH - down] : [LENGTH - across, down];
-  return { x: fromMetres("x", x), y: fromMetres("y", y) };
-}
-
-export function nudged(shot, [right, down]) {
-  const [across, top] = toBoard(shot);
-  return fromBoard([across + right, top + down], shot.side);
-}
-
-// A direct free kick in the box would be a penalty, so it goes just outside.
-export function outsideBox({ x, y }) {
-  const [depth, halfWidth] = choices.box;
-  const isInside = LENGTH - toMetres("x", x) <= depth && Math.abs(toMetres("y", y) - WIDTH / 2) <= halfWidth;
-  return { x: isInside ? fromMetres("x", LENGTH - depth - 0.2) : x, y };
-}
+const inMetres = (pixels) => Math.max(REACH_M, pixels / board.getScreenCTM().a);
 
 // A place for a shot that was added with a button, clear of the others.
 export function freePlace(shots, side) {
@@ -60,16 +26,16 @@ export function pointedAt({ clientX, clientY }) {
 }
 
 // Dots overlap, and the one on top may not be the one that was aimed at.
-export function shotAt(shots, point) {
+export function shotAt(shots, point, pixels = REACH_PX) {
   const gap = (shot) => Math.hypot(...toBoard(shot).map((value, axis) => value - point[axis]));
-  return shots.filter((shot) => gap(shot) <= REACH_M).sort((a, b) => gap(a) - gap(b))[0];
+  return shots.filter((shot) => gap(shot) <= inMetres(pixels)).sort((a, b) => gap(a) - gap(b))[0];
 }
 
-export const attackerAt = ([across]) => (across >= LENGTH / 2 ? "home" : "away");
+export const canGrab = (shot, point) => Boolean(shotAt([shot], point, GRAB_PX));
 
 function newDot() {
   const dot = document.createElementNS(board.namespaceURI, "g");
-  dot.innerHTML = `<circle class="reach" r="${REACH_M}"/><circle class="ball" r="2.2"/>
+  dot.innerHTML = `<circle class="reach"/><circle class="ball" r="2.2"/>
     <text class="value" y=".55"/><text class="number" y="1"/>`;
   dot.tabIndex = 0;
   dot.setAttribute("role", "button");
@@ -93,21 +59,23 @@ export function drawShots(shots, scores, selected) {
   const chainEnds = new Map();
   let chains = "";
   shots.forEach((shot, place) => {
-    const [dot, scored, at] = [dots.children[place], scores.get(shot), toBoard(shot)];
+    const [dot, scored, at] = [dots.children[place], scores.get(shot.id), toBoard(shot)];
     const { xg, distance, angle } = texts(shot, scored);
     dot.setAttribute("class", `dot ${shot.side}`);
     dot.classList.toggle("selected", shot === selected);
     dot.classList.toggle("scored", shot.result === "goal");
     dot.classList.toggle("rough", Boolean(scored?.is_rough));
+    dot.querySelector(".reach").setAttribute("r", inMetres(shot === selected ? GRAB_PX : REACH_PX));
     dot.setAttribute("transform", `translate(${at})`);
     dot.setAttribute("aria-label", `Shot ${place + 1}, ${shot.side}: xG ${xg}, ${distance}, ${angle}`);
     dot.querySelector(".value").textContent = xg.replace("~0", "~");
     dot.querySelector(".number").textContent = place + 1;
     if (shot === selected && distance) {
-      label.textContent = `${distance} · ${angle}`;
+      label.textContent = `xG ${xg} · ${distance} · ${angle}`;
       const half = label.getComputedTextLength() / 2;
       label.setAttribute("x", Math.min(Math.max(at[0], half), LENGTH - half));
-      label.setAttribute("y", at[1] + (at[1] > WIDTH - 9 ? -4 : 6));
+      const [above, below] = [at[1] - inMetres(GRAB_PX) - 1, at[1] + inMetres(GRAB_PX) + 3];
+      label.setAttribute("y", below > WIDTH ? above : below);
     }
     if (chainEnds.has(scored?.chain_id)) chains += `M${chainEnds.get(scored.chain_id)}L${at}`;
     if (scored) chainEnds.set(scored.chain_id, at);
@@ -120,7 +88,7 @@ export function drawShots(shots, scores, selected) {
   wedge.setAttribute("class", selected?.side ?? "");
 }
 
-export function drawList(shots, scores, selected, words, clubs) {
+export function drawList(shots, scores, selected, clubs) {
   const body = document.querySelector("#list tbody");
   document.querySelector("#list").hidden = !shots.length;
   while (body.rows.length < shots.length) {
@@ -129,7 +97,7 @@ export function drawList(shots, scores, selected, words, clubs) {
   while (body.rows.length > shots.length) body.deleteRow(-1);
   shots.forEach((shot, place) => {
     const row = body.rows[place];
-    const { xg, distance, angle } = texts(shot, scores.get(shot));
+    const { xg, distance, angle } = texts(shot, scores.get(shot.id));
     const kind = [shot.situation, shot.body_part, shot.last_action].map((key) => words.get(key));
     row.classList.toggle("selected", shot === selected);
     Object.assign(row.querySelector("button"), {
@@ -155,5 +123,17 @@ export function drawTotals(answer) {
   document.querySelectorAll(".cell").forEach((cell, place) => {
     cell.style.setProperty("--heat", (cells[place] / Math.max(...cells)).toFixed(2));
     cell.textContent = (100 * cells[place]).toFixed(1);
+  });
+}
+
+export function drawMatch(matchId, clubs, isKnown) {
+  for (const side in clubs) {
+    document.querySelectorAll(`.${side} .name`).forEach((name) => (name.textContent = clubs[side]));
+  }
+  document.querySelector("#reset").hidden = !isKnown;
+  Object.assign(document.querySelector("#source"), {
+    hidden: !isKnown,
+    href: `/matches/${encodeURIComponent(matchId)}`,
+    textContent: `from ${clubs.home} v ${clubs.away}`,
   });
 }

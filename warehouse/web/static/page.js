@@ -1,4 +1,6 @@
-// Sortable tables, the details of a shot on a map, and what every page does.
+// What every page does: sortable tables, parts that load later, and boxes that scroll.
+
+import { explainShots } from "./shot_map.js";
 
 // The order is kept with the page in the history, so that Back restores it.
 function makeSortable(table, number) {
@@ -15,92 +17,49 @@ function makeSortable(table, number) {
     body.append(...[...body.rows].sort((a, b) => (up ? order(a, b) : order(b, a))));
     history.replaceState({ ...history.state, [number]: [column, up] }, "");
   }
+  // A table of leaders holds only the best by each figure, so it is sorted by figures, best first.
+  const isLeaders = table.matches(".leaders");
   heads.forEach((head, column) => {
+    if (isLeaders && head.matches(".text")) return;
     const button = document.createElement("button");
     button.textContent = head.textContent.trim();
     head.replaceChildren(button);
     button.addEventListener("click", () => {
       const now = head.getAttribute("aria-sort");
-      sort(column, now ? now === "descending" : "up" in head.dataset);
+      const isUp = now ? now === "descending" : "up" in head.dataset;
+      sort(column, isUp && !isLeaders);
     });
   });
   if (history.state?.[number]) sort(...history.state[number]);
 }
 
-function explainShots(map) {
-  const shots = [...map.querySelectorAll(".shot")];
-  const tip = map.querySelector(".tip");
-  const [text, link] = tip.children;
-  let shown = null;
+// A part of the page that takes a while to work out is fetched once it is nearly in view.
+function loadWhenSeen(part) {
+  const watcher = new IntersectionObserver(async ([{ isIntersecting }]) => {
+    if (!isIntersecting) return;
+    watcher.disconnect();
+    const reply = await fetch(part.dataset.load).catch(() => null);
+    if (reply?.ok) part.innerHTML = await reply.text();
+    else part.textContent = "This could not be loaded. Reload the page to try again.";
+  }, { rootMargin: "200px" });
+  watcher.observe(part);
+}
 
-  function show(shot) {
-    shown?.classList.remove("shown");
-    shown = shot;
-    tip.hidden = !shot;
-    if (!shot) return;
-    shot.classList.add("shown");
-    text.textContent = shot.getAttribute("aria-label");
-    link.href = shot.dataset.link;
-    link.textContent = shot.dataset.link.startsWith("/matches") ? "Go to the match" : "Go to the player";
-    const frame = map.getBoundingClientRect();
-    const dot = shot.getBoundingClientRect();
-    const left = dot.left + dot.width / 2 - frame.left - tip.offsetWidth / 2;
-    tip.style.left = `${Math.max(0, Math.min(left, frame.width - tip.offsetWidth))}px`;
-    tip.style.top = `${dot.bottom - frame.top}px`;
-  }
-
-  // The map is one tab stop, however many shots it has.
-  function focus(shot) {
-    map.querySelector(".shot[tabindex]").removeAttribute("tabindex");
-    shot.tabIndex = 0;
-    shot.focus();
-  }
-
-  // A shot that was clicked stays, so that the pointer can cross others to reach its link.
-  const isPinned = () => shown && shown === document.activeElement;
-  shots[0].tabIndex = 0;
-  // Another shot takes over only if the pointer rests on it, and not on its way to the link.
-  let resting;
-  map.addEventListener("pointerover", ({ target }) => {
-    clearTimeout(resting);
-    if (target.matches(".shot") && !isPinned()) resting = setTimeout(show, shown ? 300 : 0, target);
-  });
-  map.addEventListener("pointerleave", ({ pointerType }) => {
-    clearTimeout(resting);
-    if (pointerType === "mouse" && !isPinned()) show(null);
-  });
-  map.addEventListener("focusin", ({ target }) => target.matches(".shot") && show(target));
-  map.addEventListener("focusout", ({ relatedTarget }) => {
-    if (relatedTarget && !map.contains(relatedTarget)) show(null);
-  });
-  // A finger is wider than a dot.
-  function nearest({ clientX, clientY }) {
-    const gaps = shots.map((shot) => {
-      const { x, y, width } = shot.getBoundingClientRect();
-      return Math.hypot(x + width / 2 - clientX, y + width / 2 - clientY);
-    });
-    const least = Math.min(...gaps);
-    return least < 20 ? shots[gaps.indexOf(least)] : null;
-  }
-  document.addEventListener("click", (event) => {
-    if (tip.contains(event.target)) return;
-    const shot = shots.includes(event.target) ? event.target : nearest(event);
-    if (shot) focus(shot);
-    show(shot);
-  });
-  map.addEventListener("keydown", (event) => {
-    const step = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }[event.key];
-    if (step) {
-      event.preventDefault();
-      focus(shots.at((shots.indexOf(event.target) + step) % shots.length));
-    }
-    if (event.key === "Enter" && shown) link.click();
-    if (event.key === "Escape") show(null);
-  });
+// Many browsers hide a scrollbar until it is used.
+function sayThatItScrolls(box) {
+  const hint = Object.assign(document.createElement("p"), { className: "quiet more", hidden: true });
+  box.after(hint);
+  new ResizeObserver(() => {
+    const isWider = box.scrollWidth > box.clientWidth + 1;
+    hint.hidden = !isWider && box.scrollHeight <= box.clientHeight + 1;
+    hint.textContent = isWider ? "Scroll sideways for more →" : "Scroll down the list for more ↓";
+  }).observe(box);
 }
 
 document.querySelectorAll("table.sortable").forEach(makeSortable);
 document.querySelectorAll(".shot-map").forEach(explainShots);
+document.querySelectorAll("[data-load]").forEach(loadWhenSeen);
+document.querySelectorAll(".scroll").forEach(sayThatItScrolls);
 // The address's fragment is left alone, since the calculator keeps its shots there.
 document.querySelector(".skip").addEventListener("click", (event) => {
   event.preventDefault();
