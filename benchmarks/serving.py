@@ -17,6 +17,8 @@ SAMPLES = 60
 PAGES = {
     "A league's page": "/leagues/{league}/{season}",
     "A match's page": "/matches/{match_id}",
+    "A club's page": "/teams/{team_id}?season={season}",
+    "A prediction": "/predict?home={team_id}&away={opponent_id}&as_of={match_date:%Y-%m-%d}",
     "A player's page": "/players/{player_id}",
 }
 
@@ -41,7 +43,7 @@ def get(url: str) -> None:
 def main(home: Path) -> None:
     with connect(home) as db, served(home) as url:
         # By shot, so that busy players come up most.
-        shots = db.sql("select league, season, match_id, player_id from shots order by all").df()
+        shots = db.sql("from shot_details where month(match_date) = 3 order by shot_id").df()
         picked = shots.iloc[random.Random(0).sample(range(len(shots)), SAMPLES)].to_dict("records")
         table = "from league_table('EPL', 2015)"
         query_ms = 1000 * median(seconds(lambda: db.sql(table).fetchall()) for _ in range(SAMPLES))

@@ -10,7 +10,7 @@ with grouped as (
                 then 'attacking_midfielder'
             when usual_position = 'fw' then 'forward'
         end as position_group
-    from internal.player_sums(null, null, true, false)
+    from internal.player_league_seasons
     -- The floor is 900 minutes. Early in a season it is a third of the most played, or 270.
     qualify
         minutes >= least(900, greatest(270, max(minutes) over (partition by league, season) / 3))

@@ -22,7 +22,7 @@ _LEAST_SWING = 0.02
 _TARGET_NAMES = {
     "title_prob": "Title",
     "top_four_prob": "Top four",
-    "play_off_prob": "Play-off",
+    "play_off_prob": "Relegation play-off",
     "relegation_prob": "Relegation",
 }
 

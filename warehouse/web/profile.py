@@ -1,6 +1,7 @@
 """A player's minutes, rates per 90, percentiles and finishing."""
 
 from warehouse.connection import Connection, records
+from warehouse.lookup import in_season
 from warehouse.names import STATISTICS
 from warehouse.web.shooting import Json
 
@@ -8,8 +9,7 @@ from warehouse.web.shooting import Json
 def profile(db: Connection, player_id: int, season: int | None) -> Json:
     """With no season, the rates cover every season, and the percentiles the last that has any."""
     spells = records(db, f"""
-        from internal.player_sums(null, null, true, false)
-        where player_id = {player_id} and season = {season or "season"} and minutes > 0
+        from internal.player_league_seasons where player_id = {player_id} and {in_season(season)}
         order by season desc, minutes desc
     """)  # fmt: skip
     rates = {name: _rate_over(spells, f"{name}_per_90") for name in STATISTICS}

@@ -92,7 +92,7 @@ export function drawList(shots, scores, selected, clubs) {
   const body = document.querySelector("#list tbody");
   document.querySelector("#list").hidden = !shots.length;
   while (body.rows.length < shots.length) {
-    body.insertRow().innerHTML = '<td class="text"><button></button><td><td class="text"><td><td class="wide-only"><td>';
+    body.insertRow().innerHTML = '<td class="text"><button></button><td><td class="text"><td class="wide-only"><td class="wide-only"><td>';
   }
   while (body.rows.length > shots.length) body.deleteRow(-1);
   shots.forEach((shot, place) => {
