@@ -1,11 +1,11 @@
 """Writing a file so that a crash leaves the old one or the new one, never a part."""
 
-import os
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 
+from etl import system
+
 DRAFT_ENDING = ".part"
-_MOST_SYNCED_SINGLY = 200
 
 
 def write_atomically(path: Path, content: bytes | Iterable[bytes], *, durable: bool = True) -> None:
@@ -21,23 +21,10 @@ def write_atomically(path: Path, content: bytes | Iterable[bytes], *, durable: b
             file.writelines([content] if isinstance(content, bytes) else content)
             if durable:
                 file.flush()
-                os.fsync(file.fileno())
-        draft.replace(path)
+                system.sync_descriptor(file.fileno())
+        system.replace(draft, path)
     except BaseException:
         draft.unlink(missing_ok=True)
         raise
     if durable:
-        sync([path.parent])
-
-
-def sync(paths: Collection[Path]) -> None:
-    """Wait until these files and folders are on the disk."""
-    if len(paths) > _MOST_SYNCED_SINGLY:
-        os.sync()  # one wait for the whole disk, where a scrape would need 16,000
-        return
-    for path in paths:
-        descriptor = os.open(path, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
+        system.sync(path.parent)

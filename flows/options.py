@@ -1,6 +1,5 @@
 """A run's options, declared and checked once for the command line and for Prefect."""
 
-import shlex
 from datetime import date
 from pathlib import Path
 from typing import Any, Self
@@ -10,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from etl import sources
 from etl.sources.addresses import is_loopback, is_web_address
 from etl.understat import scope
+from warehouse.system import shell_word
 
 SOURCES = ("mirror", "understat", "openfootball")
 """In the order in which they are used by default."""
@@ -111,7 +111,7 @@ class Options(BaseModel):
         words = ""
         for name in ("leagues", "seasons"):
             if (value := getattr(self, name)) != Options.model_fields[name].default:
-                words += f" --{name} {shlex.quote(value)}"
+                words += f" --{name} {shell_word(value)}"
         return words
 
     def league_seasons(self, today: date) -> list[scope.LeagueSeason]:

@@ -14,6 +14,7 @@ from flows.hosting.api import set_quiet_defaults
 GUARD = Path(__file__).with_name("guard")
 runpy.run_path(str(GUARD / "sitecustomize.py"))
 os.environ["PYTHONPATH"] = str(GUARD)
+os.environ["MPLBACKEND"] = "agg"  # no test opens a window
 for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
     del os.environ[name]  # a proxy on this machine would lead past the guard
 
@@ -137,9 +138,7 @@ def save(tmp_path):
         path.parent.mkdir(exist_ok=True)
         if isinstance(content, pd.DataFrame):
             content = content.to_csv(index=False)
-        path.write_text(
-            content if isinstance(content, str) else json.dumps(content), encoding="utf-8"
-        )
+        path.write_bytes((content if isinstance(content, str) else json.dumps(content)).encode())
         return path
 
     return save

@@ -2,7 +2,8 @@
 
 from datetime import date
 from functools import cache
-from tempfile import NamedTemporaryFile
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pandas as pd
 import rdata
@@ -34,9 +35,11 @@ def rds_shots(league="EPL"):
 
 
 def as_rds(shots):
-    with NamedTemporaryFile() as file:
-        rdata.write_rds(file.name, shots.reset_index(drop=True), compression=None)
-        return file.read()
+    with TemporaryDirectory() as folder:
+        rdata.write_rds(
+            file := Path(folder, "shots.rds"), shots.reset_index(drop=True), compression=None
+        )
+        return file.read_bytes()
 
 
 @cache

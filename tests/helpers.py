@@ -3,13 +3,17 @@
 import gzip
 import json
 import os
+import re
+import shlex
 import subprocess
+import sys
 import threading
 import time
 from pathlib import Path
 
 import pandas as pd
 import psutil
+import pytest
 import requests
 from filelock import FileLock
 from typer.testing import CliRunner
@@ -110,7 +114,7 @@ def start(*arguments, home, env=None, command=SHOTBASE, **more):
     return subprocess.Popen(
         [*command, *map(str, arguments), "--home", home.path],
         env=os.environ | (env or {}),
-        **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | more,
+        **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"} | more,
     )
 
 
@@ -194,3 +198,18 @@ def shared_home(tmp_path_factory, name, fill):
             fill(HomeFolder(root / name))
             (root / f"{name}.done").touch()
     return HomeFolder(root / name)
+
+
+IS_WINDOWS = sys.platform == "win32"
+
+
+def only_on_posix(reason):
+    return pytest.mark.skipif(IS_WINDOWS, reason=reason)
+
+
+def shell_words(command):
+    """Split a command that we have printed as the user's shell would."""
+    if not IS_WINDOWS:
+        return shlex.split(command)
+    words = re.findall(r"'((?:[^']|'')*)'|(\S+)", command)
+    return [bare or quoted.replace("''", "'") for quoted, bare in words]

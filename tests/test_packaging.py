@@ -82,7 +82,7 @@ def test_a_scheduled_run_fires_and_dies_with_its_scheduler(home, site, from_whee
         try:
             ui = schedule.stdout.readline().removeprefix("Prefect UI: ").strip()
             assert str(home.prefect / "password") in schedule.stdout.readline()
-            password = (home.prefect / "password").read_text()
+            password = (home.prefect / "password").read_text("utf-8")
             search = partial(prefect_search, f"{ui}/api", password=password)
             assert "<html" in requests.get(ui, timeout=60).text
             completed = {
@@ -120,15 +120,21 @@ def test_every_library_that_we_import_is_declared():
         return re.match(r"[\w-]+", text)[0].lower().replace("_", "-")
 
     declared = {
-        *map(name, tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"])
+        *map(
+            name,
+            tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"],
+        )
     }
     code = "".join(
-        p.read_text() for top in ("etl", "flows", "warehouse") for p in (ROOT / top).rglob("*.py")
+        p.read_text("utf-8")
+        for top in ("etl", "flows", "warehouse")
+        for p in (ROOT / top).rglob("*.py")
     )
     owners = packages_distributions()
     for module in set(re.findall(r"^ *(?:from (?=\S+ import )|import )(\w+)", code, re.M)) - {
         "etl",
         "flows",
         "warehouse",
+        *("ntsecuritycon", "win32api", "win32security"),  # pywin32's, which only Windows installs
     }:
         assert module in sys.stdlib_module_names or declared & {*map(name, owners[module])}, module

@@ -20,7 +20,10 @@ if TYPE_CHECKING:
 Connection = duckdb.DuckDBPyConnection
 HomePath = str | os.PathLike[str] | None
 
-_IN_USE = "Could not set lock|file handle conflict|already attached|different configuration"
+_IN_USE = (
+    "Could not set lock|file handle conflict|already attached|different configuration"
+    "|already open in|used by another process|Sharing violation"
+)
 _DAMAGE = "not a valid DuckDB|[Cc]orrupt|Could not read enough bytes|replaying WAL|WAL does not"
 
 
@@ -40,7 +43,7 @@ def attach(connection: Any, file: Path) -> None:
     Opening by path would give this process the old file for as long as any connection lived.
     """
     # By default DuckDB spills to ./.tmp, and lets even a locked-down query read that folder.
-    connection.execute(f"set temp_directory = {literal(_spill_folder() / os.urandom(8).hex())}")
+    connection.execute(f"set temp_directory = {literal(scratch_folder() / os.urandom(8).hex())}")
     try:
         connection.execute(f"attach {literal(file)} as shotbase (read_only)")
     except duckdb.Error as error:
@@ -50,7 +53,8 @@ def attach(connection: Any, file: Path) -> None:
 
 
 @cache
-def _spill_folder() -> Path:
+def scratch_folder() -> Path:
+    """Return a temporary folder that lasts as long as this process."""
     folder = tempfile.mkdtemp(prefix="shotbase-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return Path(folder)
@@ -66,7 +70,7 @@ def is_damage(error: duckdb.Error) -> bool:
 
 def open_error(file: Path, error: duckdb.Error) -> WarehouseError:
     if re.search(_IN_USE, str(error)):
-        holder = re.search(r"held in (.*?\(PID \d+\))", str(error))
+        holder = re.search(r"(?:held|already open) in\s+(.*?\(PID \d+\))", str(error))
         return BusyError(
             f"{holder[1] if holder else 'Another connection'} has {file} open for writing. "
             "Close that connection, or open it read-only."
@@ -77,22 +81,33 @@ def open_error(file: Path, error: duckdb.Error) -> WarehouseError:
 
 
 def published(home: HomePath) -> Path:
-    file = HomeFolder(home).database
-    if not file.exists():
-        if HomeFolder(home).archive.exists():
+    folder = HomeFolder(home)
+    file = folder.published_file
+    if file is None:
+        if folder.archive.exists():
             advice = "`shotbase rebuild` makes it from the home's files"
         else:
             advice = f"{HOW_TO_FILL}, or look around with `shotbase demo`"
-        message = f"There is no warehouse in {file.parent} yet. {advice}."
+        message = f"There is no warehouse in {folder.path} yet. {advice}."
         raise WarehouseError(add_home_option(message, home))
     return file
+
+
+def _attach_latest(connection: Any, file: Path, home: HomePath) -> None:
+    """Attach the file, or look for it again if a swap in two steps has just moved it."""
+    try:
+        attach(connection, file)
+    except WarehouseError as error:
+        if isinstance(error, BusyError | DamagedError):
+            raise
+        attach(connection, published(home))
 
 
 def connect(home: HomePath = None) -> Connection:
     """A read-only DuckDB connection. `home` defaults as the command line's `--home` does."""
     file = published(home)
     connection = duckdb.connect(config={"autoinstall_known_extensions": False})
-    attach(connection, file)
+    _attach_latest(connection, file, home)
     return connection
 
 
@@ -102,7 +117,9 @@ def engine(home: HomePath = None) -> "Engine":
 
     file = published(home)
     made = sqlalchemy.create_engine("duckdb:///:memory:", poolclass=sqlalchemy.NullPool)
-    sqlalchemy.event.listen(made, "connect", lambda raw, _: attach(raw, file), insert=True)
+    sqlalchemy.event.listen(
+        made, "connect", lambda raw, _: _attach_latest(raw, file, home), insert=True
+    )
     return made
 
 

@@ -1,16 +1,22 @@
 """Writing a file so that a crash leaves the old one or the new one, never a part."""
 
-import os
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from warehouse import system
+
 
 def draft_path(target: Path) -> Path:
     """Return the hidden path beside the target at which its replacement is written."""
     return target.with_name(f".{target.name}.part")
+
+
+def swap_path(target: Path) -> Path:
+    """Return where a file is during a swap that has to take two steps. See `database/swap.py`."""
+    return target.with_name(f".{target.name}.swap")
 
 
 @contextmanager
@@ -28,23 +34,14 @@ def staged(target: Path) -> Iterator[Path]:
 
 def write_text(target: Path, text: str) -> None:
     with staged(target) as draft:
-        draft.write_text(text, encoding="utf-8")
+        draft.write_bytes(text.encode())
 
 
 def put_in_place(draft: Path, target: Path) -> None:
     """Replace the target with the draft in one step, and wait until that is on the disk."""
-    sync(draft)
-    draft.replace(target)
-    sync(target.parent)
-
-
-def sync(path: Path) -> None:
-    """Wait until this file or folder is on the disk."""
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+    system.sync(draft)
+    system.replace(draft, target)
+    system.sync(target.parent)
 
 
 def checksum(path: Path) -> str:

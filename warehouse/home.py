@@ -3,12 +3,12 @@
 import json
 import os
 import re
-import shlex
 from datetime import date
 from pathlib import Path
 
 from warehouse.errors import WarehouseError
-from warehouse.files import write_text
+from warehouse.files import swap_path, write_text
+from warehouse.system import shell_word
 
 FORMAT = 3
 HOW_TO_FILL = "Fill it with `shotbase run` or `shotbase import PATH`"
@@ -63,6 +63,12 @@ class HomeFolder:
         """It is a home, or a backup of one that lacks home.json."""
         return bool(self._facts) or any(any(self.path.glob(sign)) for sign in _SIGNS_OF_A_BACKUP)
 
+    @property
+    def published_file(self) -> Path | None:
+        """The DuckDB file, wherever a swap has it just now. None if there is none."""
+        places = self.database, swap_path(self.database.resolve()), self.database
+        return next((file for file in places if file.exists()), None)
+
     def existing(self) -> "HomeFolder":
         if not self.exists:
             advice = add_home_option(HOW_TO_FILL, self.path)
@@ -113,7 +119,7 @@ class HomeFolder:
         if other_files := self._other_files():
             raise WarehouseError(
                 f"{self.path} is not a Shotbase home, and already holds {other_files[0]}. Choose a "
-                f"new or empty folder, such as --home {self.path / 'shotbase'}"
+                f"new or empty folder, such as --home {shell_word(self.path / 'shotbase')}"
             )
         self.mark_as_current()
 
@@ -144,7 +150,7 @@ def add_home_option(message: str, home: str | os.PathLike[str] | None) -> str:
     def with_option(command: re.Match[str]) -> str:
         if " --home " in command[1]:
             return command[0]
-        return f"`{command[1]} --home {shlex.quote(str(path))}`"
+        return f"`{command[1]} --home {shell_word(path)}`"
 
     # The demo makes a home of its own.
     return re.sub(r"`(shotbase (?!demo)[^`]*)`", with_option, message)

@@ -9,7 +9,8 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from etl.errors import EtlError
-from etl.files import sync, write_atomically
+from etl.files import write_atomically
+from etl.system import sync
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,7 +85,7 @@ def withdraw(archive: Path, record: ImportRecord, now: datetime) -> None:
     note = _WITHDRAWAL.dump_json(Withdrawal(record, now))
     write_atomically(folder / f"{now:%Y%m%dT%H%M%S%f}.json", note)
     _record_path(archive, record.import_id).unlink()
-    sync([archive / "imports"])
+    sync(archive / "imports")
     still_needed = {file for other in read_records(archive) for file in other.files}
     for file in set(record.files) - still_needed:
         (folder / file).parent.mkdir(parents=True, exist_ok=True)

@@ -29,8 +29,9 @@ from etl.archive.versions import (
     table_versions,
 )
 from etl.errors import BadPayloadError, EtlError
-from etl.files import sync, write_atomically
+from etl.files import write_atomically
 from etl.results.season_file import ResultList, read_results
+from etl.system import sync_all
 from etl.understat.fixtures import Fixture, read_list
 from etl.understat.payloads import Match, as_match, parse
 from etl.understat.scope import LeagueSeason
@@ -309,5 +310,5 @@ class Archive:
         self._shot_ids = None
 
     def _wait_for_the_disk(self) -> None:
-        sync([path for path in self._unsynced if path.exists()])
+        sync_all([path for path in self._unsynced if path.exists()])
         self._unsynced.clear()

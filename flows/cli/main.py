@@ -2,7 +2,6 @@
 
 import io
 import os
-import signal
 import sys
 from collections.abc import Callable
 from functools import wraps
@@ -12,6 +11,7 @@ from typing import Annotated, Any
 
 import typer
 
+from flows import system
 from flows.runs import console
 from flows.runs.failures import explain, is_interruption
 from warehouse.errors import OutdatedError
@@ -37,7 +37,7 @@ def _explained(command: Callable[..., None]) -> Callable[..., None]:
                 _run_with_current_tables(command, arguments)
                 sys.stdout.flush()
             except BaseException as error:
-                if isinstance(error, BrokenPipeError):
+                if system.is_closed_pipe(error):
                     # Python flushes once more as it ends, and must not meet the pipe again.
                     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
                     if _only_reads(command, arguments):
@@ -113,8 +113,18 @@ def _start(
 
 
 def main() -> None:
-    # So that a service manager's stop cleans up as Ctrl-C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    system.stop_as_on_ctrl_c()
+    _use_utf_8()
+    command = sys.argv[1] if len(sys.argv) > 1 else None
+    # No Windows shell expands *.csv, so Typer does. In a query it would also expand %name%.
+    make_app(command)(prog_name="shotbase", windows_expand_args=command == "import")
+
+
+def _use_utf_8() -> None:
+    """Names are not ASCII, which may be cron's encoding, nor cp1252, that of a pipe on Windows."""
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8-sig")
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # cron's locale may be ASCII, and names are not
-    make_app(*sys.argv[1:2])(prog_name="shotbase")
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")
+    if isinstance(sys.stderr, io.TextIOWrapper):
+        sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")

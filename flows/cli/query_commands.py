@@ -209,6 +209,6 @@ def web(
     from warehouse.web.server import serve
 
     collect_garbage_rarely()
-    if HomeFolder(home).database.exists():
+    if HomeFolder(home).published_file:
         connect_current(home).close()
     serve(HomeFolder(home), port, today)

@@ -1,7 +1,6 @@
 """The commands that change the warehouse."""
 
 import re
-import shlex
 import shutil
 import sys
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from flows import system
 from flows.cli import model_commands, query_commands
 from flows.cli import params as p
 from flows.cli.output import print_rows
@@ -17,6 +17,7 @@ from flows.hosting.launch import launch
 from flows.options import SPLIT, Options
 from warehouse.errors import OutdatedError
 from warehouse.home import HomeFolder
+from warehouse.system import shell_word
 
 _MODELLING = ("refit", "use")
 _FETCHING = [n for n in Options.model_fields if n not in ("home", "lock_wait", *_MODELLING)]
@@ -41,9 +42,9 @@ def demo(
     print("\nThe rest of the season, played 20,000 times.\n")
     model_commands.season("Demo", home=folder.path)
     # The command as it was typed, since a fresh install may not be on the PATH.
-    command = sys.argv[0] if Path(sys.argv[0]).name == "shotbase" else "shotbase"
-    if shutil.which("shotbase") == command:
-        command = "shotbase"
+    typed, on_the_path = Path(sys.argv[0]), Path(shutil.which("shotbase") or "")
+    is_elsewhere = typed.stem == "shotbase" and typed.parent != on_the_path.parent
+    command = system.program_word(typed) if is_elsewhere else "shotbase"
     print("\nTry next:")
     for arguments in (
         "web",
@@ -52,7 +53,7 @@ def demo(
         "evaluate",
         "status",
     ):
-        print(f"  {shlex.quote(command)} {arguments} --home {shlex.quote(str(folder.path))}")
+        print(f"  {command} {arguments} --home {shell_word(folder.path)}")
 
 
 @with_options("today")

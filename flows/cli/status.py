@@ -38,7 +38,7 @@ def gather(home: HomeFolder) -> dict[str, Any]:
     state: dict[str, Any] = {"home": str(home.path), "is_simulated": home.is_simulated}
     state |= {"newest_match_date": None, "results_to": {}, "model_id": None}
     state |= {name: [] for name in _LISTS}
-    if home.database.exists() or not runs:
+    if home.published_file or not runs:
         with connect(home.path) as db:
             state |= records(db, "select newest_match_date, model_id from freshness")[0]
             state["results_to"] = dict(db.execute(_RESULTS_TO).fetchall())
@@ -130,7 +130,7 @@ def _needing_attention(state: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def _no_model(home: HomeFolder) -> str:
-    if not home.database.exists():
+    if not home.published_file:
         return "none"
     with connect(home.path) as db:
         return add_home_option(f"none. {how_to_get_xg(db)}", home.path)

@@ -98,7 +98,8 @@ def _create_from_definitions() -> None:
     for table in definitions.tables.values():
         # Prefect defines one index twice.
         table.indexes = set({index.name: index for index in table.indexes}.values())
-    with sqlalchemy.create_engine(f"sqlite:///{DATABASE}").begin() as connection:
+    engine = sqlalchemy.create_engine(f"sqlite:///{DATABASE}", poolclass=sqlalchemy.NullPool)
+    with engine.begin() as connection:
         connection.exec_driver_sql("begin")
         definitions.create_all(connection, checkfirst=False)
 

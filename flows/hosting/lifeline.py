@@ -22,7 +22,10 @@ def _exit_after(wait: Callable[[], object]) -> None:
 
 def end_with_parent() -> None:
     """Exit when the parent does. It holds the other end of standard input, and never writes."""
-    _exit_after(lambda: os.read(sys.stdin.fileno(), 1))
+    # On Windows, a read that waits on standard input itself would block the loading of libraries.
+    from_the_parent = os.dup(sys.stdin.fileno())
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
+    _exit_after(lambda: os.read(from_the_parent, 1))
 
 
 def end_with_scheduler() -> None:

@@ -7,16 +7,16 @@ SIGTERM and lets anyone in.
 import os
 import secrets
 import shutil
-import socket
 import subprocess
 import sys
 import time
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import requests
 
+from flows import system
 from flows.hosting.history import DATABASE, KEPT_FOR
 from flows.runs.failures import RunError
 
@@ -36,21 +36,28 @@ class LocalServer:
     def __init__(self, folder: Path, ui_port: int | None) -> None:
         """Start the server. Only with `ui_port` does it serve the UI and fire schedules."""
         folder.mkdir(parents=True, exist_ok=True)
-        folder.chmod(0o700)  # its database holds deployments, which can carry shell steps
+        system.make_private(folder)  # its database holds deployments, which can carry shell steps
         mode = "brief" if ui_port is None else "full"
         self._folder, self._log = folder, folder / f"{mode}-server.log"
-        with _listen(ui_port or 0) as listener, self._log.open("wb") as log:
-            self.origin = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        with self._log.open("wb") as log:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "flows.hosting.server", str(listener.fileno()), mode],
+                [sys.executable, "-P", "-m", "flows.hosting.server", str(ui_port or 0), mode],
                 cwd=folder,
                 env=self._environment(mode),
-                pass_fds=[listener.fileno()],
                 stdin=subprocess.PIPE,
-                stdout=log,
+                stdout=subprocess.PIPE,
                 stderr=log,
-                start_new_session=True,  # Ctrl-C must leave it up long enough to record the crash
+                **system.out_of_reach_of_ctrl_c(),  # it stays up long enough to record the crash
             )
+
+    @cached_property
+    def origin(self) -> str:
+        """The server's address, which it prints as soon as it is listening."""
+        assert self._process.stdout
+        address: str = self._process.stdout.readline().decode().strip()
+        if not address:
+            raise self.failure("did not start")
+        return address
 
     def _environment(self, mode: str) -> dict[str, str]:
         inherited = {
@@ -69,7 +76,7 @@ class LocalServer:
             "PREFECT_SERVER_DATABASE_CONNECTION_URL": f"sqlite+aiosqlite:///{DATABASE}",
             "PREFECT_SERVER_DATABASE_MIGRATE_ON_START": "false",
             "PREFECT_SERVER_API_AUTH_STRING": secret(),
-            "PREFECT_SERVER_CORS_ALLOWED_ORIGINS": self.origin,
+            "PYTHONUTF8": "1",  # for its log
             "PREFECT_UI_STATIC_DIRECTORY": str(self._folder / "ui"),
             "PREFECT_UI_API_URL": "/api",
             "PREFECT_API_BLOCKS_REGISTER_ON_START": str(mode == "full"),
@@ -94,7 +101,7 @@ class LocalServer:
                 f"The disk that holds {self._folder} is full, so the local Prefect server {what}. "
                 "Free some disk space and run the command again."
             )
-        lines = self._log.read_text(errors="replace").splitlines()
+        lines = self._log.read_text(encoding="utf-8", errors="replace").splitlines()
         cause = next((line for line in reversed(lines) if "Error: " in line), "it gave no cause")
         return RunError(
             f"The local Prefect server {what} ({cause.strip():.200}). Check that the disk has "
@@ -107,14 +114,3 @@ class LocalServer:
             self._process.wait(3)
         self._process.kill()
         self._process.communicate()
-
-
-def _listen(port: int) -> socket.socket:
-    """Listen on this port of loopback, or on any free one if it is taken."""
-    try:
-        listener = socket.create_server(("127.0.0.1", port))
-    except OSError:
-        listener = socket.create_server(("127.0.0.1", 0))
-    # Connections inherit this. Without it, each reply on a kept connection waits 40 ms.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener

@@ -8,6 +8,7 @@ from contextlib import redirect_stdout, suppress
 from pathlib import Path
 from zoneinfo import available_timezones
 
+from flows import system
 from flows.hosting.api import Api, ApiError, prefect_api, set_quiet_defaults
 from flows.hosting.lifeline import SCHEDULER_LOCK
 from flows.options import Options
@@ -52,8 +53,9 @@ def _announce(home: HomeFolder, api: Api) -> None:
     print(f"Prefect UI: {api.ui_url}", flush=True)
     if api.secret:
         password = home.prefect / "password"
+        password.touch()
+        system.make_private(password)
         password.write_text(api.secret)
-        password.chmod(0o600)
         print(f"It asks for the line in {password}, which only you can read.", flush=True)
 
 
@@ -66,6 +68,7 @@ def _serve(options: Options, home: HomeFolder, cron: str, timezone: str) -> None
     from flows.nightly import nightly
 
     os.environ[SCHEDULER_LOCK] = str(lock_path(home, "schedule"))
+    os.environ["PYTHONUTF8"] = "1"  # for what a run prints, since `main` does not start it
     # Runs start with the working directory on their path, so it must have no other `flows` folder.
     os.chdir(Path(__file__).parents[2])
     # One deployment per home, so that two homes can share a server.
@@ -79,5 +82,9 @@ def _serve(options: Options, home: HomeFolder, cron: str, timezone: str) -> None
     )
     log.info("Running on the schedule %r (%s) until you press Ctrl-C.", cron, timezone)
     # Prefect prints a traceback when its server is down, where we give the cause in a sentence.
-    with reporting_ends(name), open(os.devnull, "w") as nowhere, redirect_stdout(nowhere):
+    with (
+        reporting_ends(name),
+        open(os.devnull, "w", encoding="utf-8") as nowhere,
+        redirect_stdout(nowhere),
+    ):
         serve(deployment, limit=1, print_starting_message=False)  # type: ignore[arg-type]

@@ -1,5 +1,6 @@
-"""The Prefect server process that `local_server` starts: SOCKET_FD (brief | full)."""
+"""The Prefect server process that `local_server` starts: PORT (brief | full)."""
 
+import os
 import socket
 import sys
 
@@ -8,8 +9,13 @@ from flows.hosting.lifeline import end_if_deleted, end_with_parent
 from warehouse.resources import collect_garbage_rarely
 
 
-def main(descriptor: str, mode: str) -> None:
+def main(port: str, mode: str) -> None:
     end_with_parent()
+    listener = _listen(int(port))
+    origin = f"http://127.0.0.1:{listener.getsockname()[1]}"
+    print(origin, flush=True)
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # the parent reads only that one line
+    os.environ["PREFECT_SERVER_CORS_ALLOWED_ORIGINS"] = origin
     collect_garbage_rarely()
     import uvicorn
     from prefect.server.api.server import create_app
@@ -22,7 +28,18 @@ def main(descriptor: str, mode: str) -> None:
     # Without this, a web page could reach the server by pointing its own name at this machine.
     guarded = TrustedHostMiddleware(app, allowed_hosts=["127.0.0.1", "localhost"])
     config = uvicorn.Config(guarded, log_level="error", timeout_graceful_shutdown=1)
-    uvicorn.Server(config).run([socket.socket(fileno=int(descriptor))])
+    uvicorn.Server(config).run([listener])
+
+
+def _listen(port: int) -> socket.socket:
+    """Listen on this port of loopback, or on any free one if it is taken."""
+    try:
+        listener = socket.create_server(("127.0.0.1", port))
+    except OSError:
+        listener = socket.create_server(("127.0.0.1", 0))
+    # Connections inherit this. Without it, each reply on a kept connection waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ import re
 import duckdb
 
 from etl.errors import EtlError
+from flows import system
 from warehouse.connection import is_damage
 from warehouse.errors import DamagedError, WarehouseError
 
@@ -23,7 +24,7 @@ def explain(error: BaseException) -> str | None:
         return str(error)
     if is_interruption(error):
         return "Interrupted. Anything that was fetched is kept: run the command again to go on."
-    if isinstance(error, BrokenPipeError):
+    if system.is_closed_pipe(error):
         return "The output's pipe was closed. `shotbase status` shows how the run ended."
     if isinstance(error, OSError) and re.search(r"libg?omp", str(error)):
         return (
@@ -36,8 +37,11 @@ def explain(error: BaseException) -> str | None:
         error, duckdb.IOException | duckdb.FatalException | duckdb.TransactionException
     )
     if isinstance(error, OSError) or is_storage:
-        is_full = re.search("No space left|File too large|quota exceeded", str(error))
-        step = "Free some disk space" if is_full else "Put that right"
+        step = "Put that right"
+        if re.search("No space left|not enough space|File too large|quota exceeded", str(error)):
+            step = "Free some disk space"
+        elif system.is_held_by_a_program(error):
+            step = "Close any program that has the file open"
         return f"{error}. The published warehouse is whole. {step} and run the command again."
     return None
 

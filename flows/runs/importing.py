@@ -1,7 +1,6 @@
 """The first step of an import, and what it tells the user."""
 
 import logging
-import shlex
 import sys
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from etl.importers.intake.importing import ImportOptions, ImportSummary, import_
 from flows.runs import console
 from flows.runs.failures import RunError
 from warehouse.home import HomeFolder
+from warehouse.system import shell_word
 
 log = logging.getLogger(__name__)
 
@@ -64,6 +64,6 @@ def print_counts(summary: ImportSummary, home_option: Path | None) -> None:
     if summary.is_repeat:
         print(f"These files came with import {summary.import_id}, so there is nothing to undo.")
     elif summary.import_id is not None:
-        where = f" --home {shlex.quote(str(home_option))}" if home_option else ""
+        where = f" --home {shell_word(home_option)}" if home_option else ""
         print(f"To undo it: shotbase imports --remove {summary.import_id}{where}")
     sys.stdout.flush()

@@ -1,7 +1,6 @@
 """Imports that land in the right league, conflict with what is held, and are withdrawn."""
 
 import json
-import shlex
 import tarfile
 from datetime import date
 
@@ -12,7 +11,7 @@ from etl.archive.file_names import json_file_name
 from etl.archive.stamp import Stamp
 from etl.files import write_atomically
 from etl.simulation.league import SimulatedLeague
-from tests.helpers import ROOT, cli, contents, load, rows, shots_of, value
+from tests.helpers import ROOT, cli, contents, load, rows, shell_words, shots_of, value
 
 LEAGUE = SimulatedLeague("EPL", clubs=4)
 SHOTS = shots_of(LEAGUE, 2020)
@@ -67,7 +66,7 @@ def test_a_conflict_goes_to_the_user_and_can_be_undone(home, save):
         ("2", 12, "red.csv"),
     ]
     assert (
-        "Revised 12 matches" in cli(*shlex.split(printed.partition("undo it: shotbase")[2])).stderr
+        "Revised 12 matches" in cli(*shell_words(printed.partition("undo it: shotbase")[2])).stderr
     )
     assert contents(home) == before
     cli("rebuild", home=home)

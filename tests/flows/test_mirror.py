@@ -1,14 +1,13 @@
 """The mirror in a whole run: by itself, in front of the site, and among the default sources."""
 
 import json
-import shlex
 
 import pytest
 
 from tests.archives import ArchiveOnly
 from tests.copies import as_pannadata_files, pannadata_tables, rds_file, without_match
 from tests.flows.test_openfootball import publish
-from tests.helpers import HOLDING_PAGE, cli, contents, load, rows, run_pipeline, value
+from tests.helpers import HOLDING_PAGE, cli, contents, load, rows, run_pipeline, shell_words, value
 from warehouse.home import HomeFolder
 
 PANNADATA = as_pannadata_files(pannadata_tables())
@@ -82,7 +81,7 @@ def test_a_site_that_cannot_be_used_fails_a_run_only_if_it_was_named(
 ):
     understat_answers(site, reply)
     advice = take(source="understat", status=1).stderr.split("`")[1]
-    assert shlex.split(advice)[1:] == [
+    assert shell_words(advice)[1:] == [
         *("run", "--source", "mirror", "--leagues", "EPL", "--seasons", "2020-2021"),
         *("--home", str(home.path)),
     ]

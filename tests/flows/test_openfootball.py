@@ -119,7 +119,7 @@ def test_overdue_and_postponed_matches_are_simulated_and_cancelled_ones_are_not(
         assert ("No shots are held" in page) == is_played
     team = client.get(f"/api/teams/{value(home, 'select min(home_team_id) from matches where season = 2021')}").json()  # fmt: skip
     assert (len(team["matches"]), team["xg"], team["matches_with_xg"]) == (4, None, 0)
-    assert "No shots of these matches" in client.get(f"/teams/{team['team_id']}").text
+    assert "results but no shots" in client.get(f"/teams/{team['team_id']}").text
 
 
 def test_a_lost_file_stops_the_publish_until_it_is_fetched_again(home, site):

@@ -56,7 +56,7 @@ def test_known_totals(real, query):
 
 
 def test_memory(real):
-    assert float(real.path.with_suffix(".peak_mb").read_text()) < 1200
+    assert float(real.path.with_suffix(".peak_mb").read_text("utf-8")) < 1200
 
 
 def test_dates_agree_with_the_official_ones(real):

@@ -102,5 +102,5 @@ def public_tables_and_views() -> list[str]:
 @cache
 def fingerprint() -> str:
     """Return a hash that changes with the definition of any relation."""
-    files = b"".join(path.read_bytes() for path in _relation_files(SQL))
-    return hashlib.sha256(files + repr(pitch.FOR_SQL).encode()).hexdigest()
+    texts = [path.read_text(encoding="utf-8") for path in _relation_files(SQL)]  # with any line end
+    return hashlib.sha256(repr((texts, pitch.FOR_SQL)).encode()).hexdigest()

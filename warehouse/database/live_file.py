@@ -13,9 +13,11 @@ from typing import BinaryIO
 import duckdb
 
 from warehouse.connection import Connection, attach, is_damage, open_error, quoted
+from warehouse.database.swap import finish_swap, swap
 from warehouse.errors import BusyError, DamagedError
-from warehouse.files import checksum_of_open, draft_path, put_in_place, sync
+from warehouse.files import checksum_of_open, draft_path
 from warehouse.resources import limit_duckdb_memory
+from warehouse.system import sync
 
 log = logging.getLogger(__name__)
 
@@ -54,10 +56,11 @@ def hold_live_file(path: Path, wait_s: float) -> Iterator["LiveFile"]:
 
     A writer that is already there is given `wait_s` seconds to leave. Readers are not disturbed.
     """
-    live = LiveFile(path.resolve())
+    live = LiveFile(path.resolve(), wait_s)
     try:
+        finish_swap(live.path)
         live.remove_draft()
-        live.lock(wait_s)
+        live.lock()
         yield live
     finally:
         live.unlock()
@@ -67,8 +70,8 @@ def hold_live_file(path: Path, wait_s: float) -> Iterator["LiveFile"]:
 class LiveFile:
     """The published file, which may be absent or damaged, and the draft that is to replace it."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, wait_s: float) -> None:
+        self.path, self._wait_s = path, wait_s
         self.draft_path = draft_path(path)
         self.reader: Connection | None = None
         """Its lock keeps writers out. None if the file is absent or cannot be opened."""
@@ -83,8 +86,8 @@ class LiveFile:
         """A connection to the file, unless that is absent or known to be damaged."""
         return None if self.damage else self.reader
 
-    def lock(self, wait_s: float) -> None:
-        deadline, has_warned = time.monotonic() + wait_s, False
+    def lock(self) -> None:
+        deadline, has_warned = time.monotonic() + self._wait_s, False
         while self.path.exists() and not self.reader and not self.damage:
             try:
                 self._open()
@@ -95,7 +98,7 @@ class LiveFile:
                 if time.monotonic() >= deadline:
                     raise BusyError(f"{error} The next run publishes what was fetched.") from None
                 if not has_warned:
-                    log.warning("Waiting up to %.0f seconds. %s", wait_s, error)
+                    log.warning("Waiting up to %.0f seconds. %s", self._wait_s, error)
                     has_warned = True
                 time.sleep(0.25)
         self._changed_ns = self._last_change()
@@ -105,11 +108,11 @@ class LiveFile:
         self.reader = self._content = None
 
     def _open(self) -> None:
-        # Closing any handle on the file drops this process's lock, so every read of its bytes goes
-        # through this one handle.
-        self._content = self._handles.enter_context(self.path.open("rb"))
         reader = self._handles.enter_context(duckdb.connect())
         attach(reader, self.path)
+        # On Linux and macOS, closing any handle on the file drops this process's lock. So every
+        # read of its bytes goes through this one handle.
+        self._content = self._handles.enter_context(self.path.open("rb"))
         limit_duckdb_memory(reader)
         self.reader = reader
         if wal_of(self.path).exists():
@@ -123,7 +126,7 @@ class LiveFile:
         copy, which nobody has open.
         """
         self.copy_to(self.draft_path)
-        put_in_place(self.draft_path, self.path)
+        self._swap()
         self.unlock()
         try:
             with open_for_writing(self.path):
@@ -133,6 +136,13 @@ class LiveFile:
         with suppress(FileNotFoundError):
             if wal_of(self.path).stat().st_size == 0:
                 wal_of(self.path).unlink()
+
+    def _swap(self) -> None:
+        def close_our_handle() -> None:
+            if self._content:
+                self._content.close()
+
+        swap(self.draft_path, self.path, self._wait_s, close_our_handle)
 
     def _last_change(self) -> int | None:
         return self.path.stat().st_mtime_ns if self.path.exists() else None
@@ -170,7 +180,7 @@ class LiveFile:
         copy = self.path.with_name(f"{reason}-{datetime.now(UTC):%Y%m%dT%H%M%S%f}.duckdb")
         if self._content:
             self.copy_to(copy)
-        else:  # it was found to be damaged only as its log was applied
+        else:  # DuckDB could not open it
             shutil.copy(self.path, copy)
         sync(copy)
         with suppress(FileNotFoundError):
@@ -188,7 +198,7 @@ class LiveFile:
         if self._last_change() != self._changed_ns or (had_a_file and wal_of(self.path).exists()):
             raise BusyError(f"{self.path} was written to during the run. Run the command again.")
         wal_of(self.path).unlink(missing_ok=True)  # the log of a file that has been deleted
-        put_in_place(self.draft_path, self.path)
+        self._swap()
 
     def remove_draft(self) -> None:
         self.draft_path.unlink(missing_ok=True)

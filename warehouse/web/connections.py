@@ -1,13 +1,13 @@
 """The server's own copy of the latest publish. It stays open, and locks out no one who writes."""
 
+import os
 import shutil
 import threading
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import duckdb
 
-from warehouse.connection import Connection, attach, published
+from warehouse.connection import Connection, attach, published, scratch_folder
 from warehouse.current import connect_current
 
 Publish = tuple[int, int, int]
@@ -32,10 +32,14 @@ class Snapshots:
             return self._open[1].cursor()
 
     def _copy(self) -> Connection:
-        """The file is deleted once it is open, so it cannot be left behind."""
-        with connect_current(self._home), TemporaryDirectory(prefix="shotbase-") as folder:
-            file = Path(shutil.copyfile(published(self._home), Path(folder, "copy.duckdb")))
+        """The copy is deleted once it is open, so it cannot be left behind."""
+        file = scratch_folder() / f"{os.urandom(8).hex()}.duckdb"
+        try:
+            with connect_current(self._home):
+                shutil.copyfile(published(self._home), file)
             # Requests run side by side, and queries this small only lose by more threads.
             db = duckdb.connect(config={"autoinstall_known_extensions": False, "threads": 1})
             attach(db, file)
-            return db
+        finally:
+            file.unlink(missing_ok=True)
+        return db

@@ -48,7 +48,7 @@ def league_season(
     if season not in [row["season"] for row in held]:
         name = f"{league_name(league)} {season_name(season)}"
         raise HTTPException(404, f"The warehouse does not have {name}.")
-    own = "league = ? and season = ?"
+    in_season = "league = ? and season = ?"
     found: Json = {
         "league": league,
         "season": season,
@@ -56,7 +56,7 @@ def league_season(
         "seasons_with_shots": [row["season"] for row in held if row["shots"]],
         **records(db, _SEASON_STATE, today, league, season)[0],
         "table": records(db, "from league_table(?, ?)", league, season),
-        "rulings": records(db, f"from rulings where {own} order by ruled_on", league, season),
+        "rulings": records(db, f"from rulings where {in_season} order by ruled_on", league, season),
         "results": results(db, "m.league = ? and m.season = ?", league, season),
         "forecasts": [],
         "chances": [],
@@ -66,7 +66,7 @@ def league_season(
     if not found["is_finished"]:
         found["forecasts"] = records(db, coming_forecasts(db, Filter(league, season), today))
         found["chances"] = records(db, _STORED_CHANCES, league, season)
-        found["stakes"] = records(db, f"from match_stakes where {own}", league, season)
+        found["stakes"] = records(db, f"from match_stakes where {in_season}", league, season)
     if as_of:
         outlook = Outlook.on(HeldSeason(db, league, season), as_of)
         found["chances"] = outlook.chances().to_dict("records")

@@ -28,13 +28,16 @@ _LINE_UPS = f"""
 
 
 def held_match(db: Connection, match_id: int, today: date) -> Json:
-    found, own = one_row(db, "matches", "match_id", match_id), f"where match_id = {match_id}"
+    found, where_match = (
+        one_row(db, "matches", "match_id", match_id),
+        f"where match_id = {match_id}",
+    )
     found["is_to_come"] = (
         not found["is_played"] and not found["called_off"] and found["match_date"] >= today
     )
-    latest = f"forecast_probabilities {own} qualify made_on = max(made_on) over ()"
-    cells = f"scoreline_probabilities {own}" if found["is_played"] else latest
-    chances = db.execute(f"select home_goals, away_goals, prob from {cells}").fetchall()
+    latest = f"forecast_probabilities {where_match} qualify made_on = max(made_on) over ()"
+    grid_query = f"scoreline_probabilities {where_match}" if found["is_played"] else latest
+    chances = db.execute(f"select home_goals, away_goals, prob from {grid_query}").fetchall()
     shots = f"""
         select s.*, assister is not null as is_assisted, shot_id != chain_id as is_rebound,
             if(is_own_goal, null, [left_foot_shots, right_foot_shots]) as foot_shots
@@ -43,12 +46,14 @@ def held_match(db: Connection, match_id: int, today: date) -> Json:
         left join internal.shot_sequence using (shot_id) order by shot_id
     """
     found |= {
-        "award": next(iter(records(db, f"from ({AWARDS}) {own}")), None),
-        "scorelines": {r["xg_source"]: r for r in records(db, f"from scoreline_comparison {own}")},
-        "forecast": next(iter(records(db, f"from last_forecasts {own}")), None),
+        "award": next(iter(records(db, f"from ({AWARDS}) {where_match}")), None),
+        "scorelines": {
+            r["xg_source"]: r for r in records(db, f"from scoreline_comparison {where_match}")
+        },
+        "forecast": next(iter(records(db, f"from last_forecasts {where_match}")), None),
         "grid": _grid(chances, GRID_GOALS + 1).tolist() if chances else None,
         "shots": records(db, shots),
-        "running_xg": records(db, f"from running_xg {own} order by shot_id"),
+        "running_xg": records(db, f"from running_xg {where_match} order by shot_id"),
         "line_ups": records(db, _LINE_UPS, match_id),
         "standings": [],
         "stakes": [],
@@ -58,7 +63,7 @@ def held_match(db: Connection, match_id: int, today: date) -> Json:
         team_ids = [found["home_team_id"], found["away_team_id"]]
         day = found["match_date"]
         found["standings"] = preview.standings(db, found["league"], found["season"], team_ids, day)
-        found["stakes"] = records(db, f"from match_stakes {own}")
+        found["stakes"] = records(db, f"from match_stakes {where_match}")
         if chances:
             found["markets"] = preview.usual_markets(_grid(chances, GRID_SIZE))
     return found

@@ -40,7 +40,7 @@ def _number(value: float | None, form: str = ".2f") -> str:
 
 @jinja2.pass_context
 def _with_code(context: Context, message: str) -> Markup:
-    """What is between backticks is code. A command gets --home, if this is not the usual one."""
+    """What is between backticks is code. A command gets --home, unless the home is the default."""
     parts = context["site"].for_this_home(message).split("`")
     return Markup().join(
         Markup("<code>%s</code>") % part if n % 2 else part for n, part in enumerate(parts)
@@ -78,7 +78,7 @@ _TEMPLATES.filters.update(
 
 def render(request: Request, template: str, content: Json, status: int = 200) -> HTMLResponse:
     site, is_simulated = request.app.state.site, False
-    with suppress(WarehouseError):  # which is what this page is about to say
+    with suppress(WarehouseError):  # the error page must render even if the home is broken
         is_simulated = site.home.is_simulated
     common = {"is_simulated": is_simulated, "site": site}
     page = _TEMPLATES.get_template(template).render(common | content)

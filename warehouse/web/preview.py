@@ -55,17 +55,18 @@ def usual_markets(grid: Floats) -> list[Json]:
 
 
 def at_stake(stakes: list[Json], targets: Targets) -> dict[int, list[Json]]:
-    """Return, for each match, the chances that its result moves, with the home club's first.
+    """Return, for each match, the targets that its result bears on, the home club's first.
 
     Each has the club, the target's name, its printed chance after each outcome, and the swing.
     """
     by_club: dict[tuple[int, bool, str], dict[str, Json]] = defaultdict(dict)
     for row in stakes:
-        by_club[row["match_id"], row["side"] == "away", row["team"]][row["outcome"]] = row
+        comes_second = row["side"] == "away"
+        by_club[row["match_id"], comes_second, row["team"]][row["outcome"]] = row
     by_match = defaultdict(list)
     for (match_id, _, team), outcomes in sorted(by_club.items()):
         printed = {outcome: printed_chances(row, targets) for outcome, row in outcomes.items()}
-        for column in printed["win"]:
+        for column in (column for column, positions in targets.items() if positions):
             swing = abs((outcomes["win"][column] or 0) - (outcomes["loss"][column] or 0))
             if swing >= _LEAST_SWING:
                 after = {outcome: chances[column] for outcome, chances in printed.items()}

@@ -17,6 +17,7 @@ def profile(db: Connection, player_id: int, season: int | None) -> Json:
     return {
         "minutes": sum(spell["minutes"] for spell in spells) or None,
         "appearances": sum(spell["appearances"] for spell in spells) or None,
+        "timed_seasons": sorted({(spell["season"], spell["league"]) for spell in spells}),
         "per_90": {name: rate for name, rate in rates.items() if rate is not None},
         "percentiles": _latest_percentiles(db, player_id, spells),
         "finishing": finishing[0] if finishing else None,

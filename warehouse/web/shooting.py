@@ -92,6 +92,9 @@ def shooting(db: Connection, kind: str, own_id: int, filters: Filters) -> Json:
         )
         found["seasons_with_shots"] = [int(season) for season in offered["season"]]
         offered["season"] = scalar(db, f"{seasons} and club_matches > 0") or []
+    else:
+        played_in = f"select list(season::varchar) from internal.player_league_seasons where {own}"
+        offered["season"] = sorted({*offered["season"], *(scalar(db, played_in) or ())})
     usual = max(offered["season"], default="all") if kind == "team" else "all"
     chosen = vars(filters) | {"season": filters.season[:4] or usual}
     wanted = {name: value for name, value in chosen.items() if value not in ("", "all")}

@@ -58,7 +58,9 @@ def _as_column(column: _Object) -> pa.Array:
         )
     if "POSIXct" in classes:
         zone = next(iter(column.texts("tzone")), "") or "UTC"
-        return pc.local_timestamp(pc.floor(values).cast(pa.int64()).cast(pa.timestamp("s", zone)))
+        moments = pc.floor(values).cast(pa.int64()).cast(pa.timestamp("s", zone))
+        # Through pandas, since Arrow has no time zones of its own on Windows.
+        return pa.array(moments.to_pandas().dt.tz_localize(None), pa.timestamp("s"))
     if "Date" in classes:
         return pc.floor(values).cast(pa.int32()).cast(pa.date32())
     return values.view(pa.int64()) if "integer64" in classes else values

@@ -15,6 +15,7 @@ MAX_BYTES = 500_000_000
 """After decompression. Nine seasons of shots are 80 MB as CSV."""
 _OPENERS: dict[bytes, Any] = {b"\x1f\x8b\x08": gzip.open, b"BZh": bz2.open, b"\xfd7z": lzma.open}
 _DISK_BLOCK_BYTES = 4096
+_PIECE_BYTES = 1 << 20
 
 
 def read_start(path: Path, size: int) -> bytes:
@@ -45,11 +46,19 @@ def unpack_whole(download: bytes) -> bytes:
 def _unpack(file: io.BufferedReader, size: int) -> bytes:
     opener = _OPENERS.get(file.peek(3)[:3])
     if opener is None:
-        return file.read(size)
+        return _read_up_to(file, size)
     try:
-        return bytes(opener(file).read(size))
+        return _read_up_to(opener(file), size)
     except (EOFError, OSError, zlib.error, lzma.LZMAError) as error:
         raise RefusedError(f"the compressed file is cut off or damaged ({error})") from None
+
+
+def _read_up_to(file: io.BufferedIOBase, size: int) -> bytes:
+    """Read in pieces. One read makes room for all of `size` first, which is slow on Windows."""
+    content = io.BytesIO()
+    while piece := file.read(min(_PIECE_BYTES, size - content.tell())):
+        content.write(piece)
+    return content.getvalue()
 
 
 def open_zip(file: Path | io.BytesIO) -> zipfile.ZipFile:

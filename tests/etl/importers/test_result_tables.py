@@ -319,3 +319,11 @@ def test_a_spoiled_row_that_changes_a_table_is_refused_or_named(tmp_path, save, 
         if not summary.refused and stored(archive) != true_results:
             said, row = str(summary.notes), piece[place]
             assert f"{row[1]} v {row[2]}" in said or f"line {place + 2}" in said, row
+
+
+def test_a_date_with_a_time_zone_keeps_its_own_day(archive, tmp_path):
+    table = pd.read_csv(io.StringIO(PLAIN))
+    table["date"] = pd.to_datetime(table["date"] + " 00:30").dt.tz_localize("Europe/London")
+    table.to_parquet(tmp_path / "results.parquet")
+    archive.take(tmp_path / "results.parquet")
+    assert archive.rows(RESULTS) == TWO_RESULTS

@@ -19,7 +19,7 @@ SHOTS = [
     shot(id=14002, match_id=4000, minute=30, h_a="a", shotType="Head", lastAction="Cross"),
 ]
 FRAME = pd.DataFrame(SHOTS)
-CLEAN = FRAME.to_csv(index=False)
+CLEAN = FRAME.to_csv(index=False, lineterminator="\n")
 TYPED = pd.read_csv(io.StringIO(CLEAN), parse_dates=["date"])  # which blanks the last action None
 R_NAMES = {
     "h_team": "home_team",

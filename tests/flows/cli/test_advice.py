@@ -1,17 +1,16 @@
 """A command that a message names works, as it is written, on the home at hand."""
 
 import re
-import shlex
 from datetime import date, timedelta
 
 import pytest
 
-from tests.helpers import cli, load
+from tests.helpers import cli, load, shell_words
 from warehouse.home import add_home_option
 
 
 def commands_in(message):
-    return [shlex.split(command) for command in re.findall(r"`shotbase ([^`]*)`", message)]
+    return [shell_words(command) for command in re.findall(r"`shotbase ([^`]*)`", message)]
 
 
 def test_a_command_gets_the_home_unless_that_is_the_default(tmp_path, monkeypatch):

@@ -203,9 +203,11 @@ def test_max_age_tells_that_the_schedule_has_died(home, site):
     site.fault = lambda path, payload: None
     cli("ingest", *site.options(), home=home)
     cli("status", "--max-age", 1, home=home)
-    (record,) = (file for file in home.runs.glob("*.json") if '"complete"' in file.read_text())
+    (record,) = (
+        file for file in home.runs.glob("*.json") if '"complete"' in file.read_text("utf-8")
+    )
     record.write_text(
-        json.dumps(json.loads(record.read_text()) | {"finished_at": "2020-01-01T00:00:00"})
+        json.dumps(json.loads(record.read_text("utf-8")) | {"finished_at": "2020-01-01T00:00:00"})
     )
     cli("rebuild", home=home)
     assert "2020-01-01" in cli("status", "--max-age", 1, home=home, status=1).stderr

@@ -13,7 +13,17 @@ from etl.archive import catalogue
 from etl.archive.store import Archive
 from etl.errors import BadPayloadError
 from flows.runs import receipt
-from tests.helpers import ROOT, cli, contents, load, rows, run_pipeline, shots_of, value
+from tests.helpers import (
+    ROOT,
+    cli,
+    contents,
+    load,
+    only_on_posix,
+    rows,
+    run_pipeline,
+    shots_of,
+    value,
+)
 from warehouse.errors import UnusableModelError, WarehouseError
 from warehouse.home import HomeFolder
 from warehouse.progress import silent
@@ -181,7 +191,7 @@ def test_a_halted_run_changes_no_selection_and_freezes_nothing(
     modelled_copy, big_site, monkeypatch
 ):
     def state():
-        return (home.models / "current.json").read_text(), list(home.forecasts.rglob("*"))
+        return (home.models / "current.json").read_text("utf-8"), list(home.forecasts.rglob("*"))
 
     def halt(db, **_):
         raise WarehouseError("a check failed")
@@ -214,10 +224,16 @@ def test_forecasts_for_a_later_day_never_block_the_real_ones(modelled_copy, big_
     assert rows(home, days) == [(big_site.today,), (date(2022, 3, 18),), (date(2022, 3, 25),)]
 
 
-@pytest.mark.parametrize("kept", ["as the docs say", ("archive", "forecasts")])
+@pytest.mark.parametrize(
+    "kept",
+    [
+        pytest.param("as the docs say", marks=only_on_posix("the script is for a POSIX shell")),
+        ("archive", "forecasts"),
+    ],
+)
 def test_restoring_a_backup(modelled, home, tmp_path, kept):
     if kept == "as the docs say":
-        docs = (ROOT / "docs/operations.md").read_text()
+        docs = (ROOT / "docs/operations.md").read_text("utf-8")
         script = re.search(r"(?s)## Upgrading.*?```sh\n(.*?)```", docs)[1]
         places = {"SHOTBASE_HOME": str(modelled.path), "NEW": str(home.path)}
         path = {"PATH": f"{os.path.dirname(sys.executable)}:{os.environ['PATH']}"}

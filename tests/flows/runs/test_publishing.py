@@ -10,7 +10,7 @@ import pytest
 
 from etl.archive.store import Archive
 from flows.runs import receipt
-from tests.helpers import cli, contents, rows, run_pipeline, value
+from tests.helpers import IS_WINDOWS, cli, contents, only_on_posix, rows, run_pipeline, value
 from warehouse.connection import open_error
 from warehouse.database import definitions, live_file
 from warehouse.errors import BusyError
@@ -63,7 +63,7 @@ def test_work_left_in_a_log_by_a_crashed_connection_survives(home, site, with_re
 def test_a_writer_is_named_and_the_next_run_publishes_what_was_fetched(home, site):
     with (
         another_process(home, read_only=False) as writer,
-        pytest.raises(BusyError, match=f"PID {writer.pid}"),
+        pytest.raises(BusyError, match="open for writing" if IS_WINDOWS else f"PID {writer.pid}"),
     ):
         run_pipeline("ingest", home, site, seasons="2021", lock_wait=0.3)
     site.asked.clear()
@@ -169,16 +169,16 @@ def test_a_kill_at_any_swap_keeps_a_table_that_was_only_in_the_log(home, site, s
     with another_process(home, read_only=False, sql=ANALYSTS_WORK):
         pass
     code = f"""if 1:
-        import os, pathlib, sys
+        import os
         from flows.cli.main import main
-        swaps, replace = [], pathlib.Path.replace
+        swaps, replace = [], os.replace
         def swap_or_die(draft, target):
             is_swap = target.suffix == ".duckdb"
             if is_swap and len(swaps) == {swaps_done}: os._exit(9)
             replace(draft, target)
             swaps.extend([target] * is_swap)
             if len(swaps) == 2: os._exit(9)
-        pathlib.Path.replace = swap_or_die
+        os.replace = swap_or_die
         main()
     """
     assert (
@@ -190,6 +190,7 @@ def test_a_kill_at_any_swap_keeps_a_table_that_was_only_in_the_log(home, site, s
 
 
 @pytest.mark.usefixtures("ingested")
+@only_on_posix("Wine makes no symbolic links")
 def test_a_linked_file_stays_a_link(home, site, tmp_path):
     home.database.symlink_to(home.database.rename(tmp_path / "elsewhere.duckdb"))
     run_pipeline("ingest", home, site, seasons="2021")

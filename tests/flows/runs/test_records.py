@@ -59,7 +59,7 @@ def test_a_killed_run_is_not_running_whoever_has_its_pid(home):
     killed = records.Record("run")
     killed.save(home)
     file = home.runs / f"{killed.run_id}.json"
-    file.write_text(json.dumps(json.loads(file.read_text()) | {"pid": os.getpid()}))
+    file.write_text(json.dumps(json.loads(file.read_text("utf-8")) | {"pid": os.getpid()}))
     assert last_outcome(home) == "interrupted"
     with only_one(home, "run"):
         assert last_outcome(home) == "running"

@@ -6,7 +6,7 @@ import tarfile
 import duckdb
 import pytest
 
-from tests.helpers import ROOT, cli, run_pipeline, value
+from tests.helpers import ROOT, cli, only_on_posix, run_pipeline, value
 from warehouse.database import ownership
 from warehouse.home import HomeFolder
 
@@ -76,9 +76,10 @@ def test_other_files_inside_a_home_are_left_alone(modelled_copy, big_site):
     files = [write(modelled_copy.path / name) for name in names]
     run_pipeline("nightly", modelled_copy, big_site)
     cli("evaluate", home=modelled_copy)
-    assert [file.read_text() for file in files] == ["mine"] * len(files)
+    assert [file.read_text("utf-8") for file in files] == ["mine"] * len(files)
 
 
+@only_on_posix("only POSIX allows a question mark in a name")
 def test_odd_characters_in_the_homes_path(modelled, tmp_path):
     for name, status in (("a%20b", 0), ("what?", 1)):
         home = HomeFolder(shutil.copytree(modelled.path, tmp_path / name))

@@ -91,7 +91,9 @@ def test_importing_the_package_stays_quick():
 
 
 def test_the_python_page_runs(modelled, tmp_path, monkeypatch):
-    code = "\n".join(re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/python.md").read_text()))
+    code = "\n".join(
+        re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"))
+    )
     ((one, other),) = rows(modelled, "select home_team, away_team from matches where season = 2020 order by match_date desc limit 1")  # fmt: skip
     player, rival = value(modelled, "select list(distinct player)[:2] from player_percentiles semi join (select player from players group by 1 having count(*) = 1) using (player) where season = 2020 and position_group = 'forward' and player not like '%''%'")  # fmt: skip
     for real, made_up in {

@@ -4,13 +4,14 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
-from tests.helpers import ROOT, rows
+from tests.helpers import rows
 from warehouse.database import definitions
 
-OLD_DUCKDB = ROOT / ".venv/old-duckdb"
+OLD_DUCKDB = Path(sys.prefix) / "old-duckdb"
 CLIENT = """
 import json, sys, duckdb
 path, way, *queries = sys.argv[1:]

@@ -91,7 +91,7 @@ def test_fixture_lists_alone_are_enough(played):
 
 def test_the_formula_in_the_docs_gives_the_stored_forecasts(modelled):
     query = re.search(
-        r"(?s)## From ratings.*?```sql\n(.*?);", (ROOT / "docs/forecasts.md").read_text()
+        r"(?s)## From ratings.*?```sql\n(.*?);", (ROOT / "docs/forecasts.md").read_text("utf-8")
     )[1]
     with warehouse.connect(modelled.path) as db:
         worked = db.execute(f"from ({query}) order by all").fetchall()

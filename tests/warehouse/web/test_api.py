@@ -1,5 +1,4 @@
 import json
-import shlex
 
 import duckdb
 import pytest
@@ -8,6 +7,7 @@ from markupsafe import escape
 
 from tests.helpers import cli, rows, run_pipeline, value
 from warehouse.database import schema
+from warehouse.system import shell_word
 from warehouse.web.app import create_app
 from warehouse.web.calculator import MAX_SHOTS, Shot
 
@@ -182,7 +182,7 @@ def test_names_stay_text_and_a_fault_is_explained(modelled_copy):
 
 def test_an_empty_home_and_one_without_a_model_say_what_to_run(home, site, monkeypatch):
     client = client_of(home)
-    command = f"<code>shotbase import PATH --home {escape(shlex.quote(str(home.path)))}</code>"
+    command = f"<code>shotbase import PATH --home {escape(shell_word(home.path))}</code>"
     assert command in client.get("/").text
     assert not home.path.exists()
     run_pipeline("ingest", home, site)

@@ -129,3 +129,37 @@ def test_a_server_that_has_no_model_gives_its_own_reason(page):
     page.mouse.click(*at(page, 90, 34))
     expect(page.get_by_role("alert")).to_contain_text("your shots are kept. No model.")
     page.complaints.clear()
+
+
+def test_a_minute_that_is_too_high_changes_nothing(page):
+    before = open_and_select(page, SHOT)
+    page.get_by_label("Minute").click(click_count=3)
+    page.keyboard.type("250")
+    page.keyboard.press("Tab")
+    assert page.url == before
+    expect(page.get_by_label("Minute")).to_have_value("10")
+
+
+def test_a_held_arrow_is_one_edit(page):
+    before = open_and_select(page, SHOT)
+    for _ in range(5):
+        page.keyboard.down("ArrowLeft")
+    page.keyboard.up("ArrowLeft")
+    assert "home,0.85" in page.url
+    page.keyboard.press("Control+z")
+    assert page.url == before
+
+
+def test_a_links_shots_are_scored_though_its_match_is_not_held(page):
+    page.goto(f"/calculator#match=1&shots={SHOT}")
+    expect(page.get_by_role("alert")).to_contain_text("scored on their own")
+    assert counter(page)[0] > 0
+    page.complaints.clear()
+
+
+def test_typing_into_a_list_is_one_edit(page):
+    before = open_and_select(page, SHOT)
+    page.get_by_label("Preceding action").press_sequentially("thr", delay=30)
+    assert "throughball" in page.url
+    page.keyboard.press("Control+z")
+    assert page.url == before

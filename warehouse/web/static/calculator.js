@@ -7,44 +7,45 @@ import { editOf, form, remarkOn, show } from "./editor.js";
 import { History } from "./history.js";
 import { attackerAt, fromBoard, nudged } from "./pitch.js";
 import { fetchMatch, fetchScores } from "./server.js";
-import { allowedPlace, asPlayed, inOrderOfPlay, newShot, usualShot, withEdits, withShotAdded } from "./shots.js";
+import { allowedPlace, asEdited, inOrderOfPlay, newShot, usualShot, withEdits, withShotAdded } from "./shots.js";
 
 const $ = (selector) => document.querySelector(selector);
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const WOBBLE_M = 0.6;
 
 // `next` is what the form edits while no shot is selected.
-const edits = new History({ matchId: null, shots: [], selectedId: null, next: usualShot() });
+const states = new History({ matchId: null, shots: [], selectedId: null, next: usualShot() });
 const matches = new Map(); // what the server has said of each match, by id
 let scores = new Map(); // the server's figures for each shot, by id
 let opening = null; // the link whose shots have yet to arrive
-let linkProblem = "";
+let notice = ""; // shown until the next edit
 let drag = null;
+let isKeyHeld = false;
 
-const played = () => inOrderOfPlay(edits.state.shots);
-const selected = () => played().find((shot) => shot.id === edits.state.selectedId);
+const currentShots = () => inOrderOfPlay(states.state.shots);
+const selected = () => currentShots().find((shot) => shot.id === states.state.selectedId);
 
 // Drawing
 
 function draw() {
-  const { matchId, selectedId, next } = edits.state;
+  const { matchId, selectedId, next } = states.state;
   const match = matches.get(matchId);
   const clubs = { home: match?.home_team ?? "Home", away: match?.away_team ?? "Away" };
-  const shots = played().map((shot) => ({ ...shot, player: shooterOf(shot.id, match) }));
+  const shots = currentShots().map((shot) => ({ ...shot, player: shooterOf(shot.id, match) }));
   const chosen = shots.find((shot) => shot.id === selectedId);
   board.drawMatch(matchId, clubs, Boolean(match));
   board.drawShots(shots, scores, chosen);
   board.drawList(shots, scores, chosen, clubs);
-  show(chosen ?? asPlayed(next));
+  show(chosen ?? asEdited(next));
   form.side.disabled = !chosen;
   $("#editor h2").textContent = chosen ? `Shot ${shots.indexOf(chosen) + 1}` : "Next shot";
   $("#remove").hidden = !chosen;
-  $("#undo").disabled = !edits.canUndo;
+  $("#undo").disabled = !states.canUndo;
   $("#remark").textContent = remarkOn(chosen, scores.get(selectedId));
 }
 
 function shooterOf(id, match) {
-  const { original } = edits.state.shots.find((shot) => shot.id === id);
+  const { original } = states.state.shots.find((shot) => shot.id === id);
   const isSame = (real) => ["side", "minute", "x", "y"].every((name) => real[name] === original[name]);
   return match?.shots.find(isSame)?.player;
 }
@@ -54,12 +55,18 @@ function complain(message) {
   $("#problem").textContent = message;
 }
 
+function showNotice(message) {
+  notice = message;
+  complain(message);
+}
+
 const focusSelected = () => $("#dots .selected")?.focus({ preventScroll: true });
 
 function changed() {
-  if (!drag) history.replaceState(null, "", toAddress(edits.state.matchId, played()));
   draw();
   score();
+  // Browsers limit how often the address may change, so it waits for a drag or a held key to end.
+  if (!drag && !isKeyHeld) history.replaceState(null, "", toAddress(states.state.matchId, currentShots()));
 }
 
 // One request at a time: a drag makes changes faster than they can be scored.
@@ -68,37 +75,41 @@ async function score() {
   if (isScoring) return;
   isScoring = true;
   $("#board").setAttribute("aria-busy", true);
-  let problem = "";
-  try {
-    let asked;
-    while (asked?.shots !== edits.state.shots || asked.matchId !== edits.state.matchId) {
-      asked = edits.state;
-      const sent = played();
-      const answer = await fetchScores(sent, asked.matchId);
-      scores = new Map(sent.map((shot, place) => [shot.id, answer.shots[place]]));
-      board.drawTotals(answer);
-      draw();
-    }
-  } catch (error) {
-    problem = `The figures are out of date, but your shots are kept. ${error.message}`;
+  let [asked, problem] = [null, ""];
+  while (asked?.shots !== states.state.shots || asked.matchId !== states.state.matchId) {
+    asked = states.state;
+    problem = await scoreOnce(currentShots(), asked.matchId);
   }
   isScoring = false;
-  complain(problem || linkProblem);
+  complain(problem || notice);
   document.body.classList.toggle("stale", Boolean(problem));
   $("#board").setAttribute("aria-busy", Boolean(opening));
+}
+
+// Returns what went wrong, if anything did.
+async function scoreOnce(shots, matchId) {
+  try {
+    const answer = await fetchScores(shots, matchId);
+    scores = new Map(shots.map((shot, place) => [shot.id, answer.shots[place]]));
+    board.drawTotals(answer);
+    draw();
+    return "";
+  } catch (error) {
+    return `The figures are out of date, but your shots are kept. ${error.message}`;
+  }
 }
 
 // Edits
 
 function edit(changes, gesture) {
   if (opening) return;
-  linkProblem = "";
-  edits.edit(changes, gesture);
+  notice = "";
+  states.edit(changes, gesture);
   changed();
 }
 
 function editSelected(changes, gesture) {
-  const { shots, selectedId } = edits.state;
+  const { shots, selectedId } = states.state;
   edit({ shots: shots.map((shot) => (shot.id === selectedId ? withEdits(shot, changes) : shot)) }, gesture);
 }
 
@@ -107,16 +118,19 @@ function moveSelected(from, step, gesture) {
 }
 
 function select(shot) {
-  edits.endGesture();
-  edits.replace({ selectedId: shot?.id ?? null });
+  states.endGesture();
+  states.replace({ selectedId: shot?.id ?? null });
   form.minute.blur();
   draw();
 }
 
 function add(side, place, gesture) {
-  const { shots, next } = edits.state;
-  if (shots.length >= choices.max_shots) return complain(`There is room for ${choices.max_shots} shots.`);
-  const { minute } = asPlayed(next);
+  const { shots, next } = states.state;
+  if (shots.length >= choices.max_shots) {
+    select(null);
+    return showNotice(`There is room for ${choices.max_shots} shots.`);
+  }
+  const { minute } = asEdited(next);
   const shot = newShot({ ...next.original, side, minute, ...place }, next.edits);
   form.minute.blur();
   edit({ shots: withShotAdded(shots, shot), selectedId: shot.id, next: usualShot(minute) }, gesture);
@@ -125,15 +139,15 @@ function add(side, place, gesture) {
 const addAt = (point, gesture) => add(attackerAt(point), fromBoard(point, attackerAt(point)), gesture);
 
 function remove() {
-  const { shots, selectedId } = edits.state;
+  const { shots, selectedId } = states.state;
   edit({ shots: shots.filter((shot) => shot.id !== selectedId), selectedId: null });
   $("[data-add]").focus({ preventScroll: true });
 }
 
 function undo() {
-  if (opening || !edits.canUndo) return;
+  if (opening || !states.canUndo) return;
   form.minute.blur();
-  edits.undo();
+  states.undo();
   changed();
   focusSelected();
 }
@@ -142,37 +156,52 @@ const asOpened = (matchId, shots) => ({ matchId, shots: shots.map((shot) => newS
 
 // Opening a link
 
-async function open(isFirst) {
-  [opening, linkProblem] = [null, ""];
+// The first link is no edit. A later one can be undone.
+function begin(matchId, shots, isFirst) {
+  if (isFirst) states.replace(asOpened(matchId, shots));
+  else states.edit(asOpened(matchId, shots));
+  changed();
+}
+
+function open(isFirst) {
+  opening = null;
+  showNotice("");
   let link;
   try {
     link = fromAddress(location.hash);
   } catch {
-    draw();
-    $("#board").setAttribute("aria-busy", false);
-    return complain((linkProblem = "This link has been cut short or changed, so its shots cannot be opened."));
+    return giveUp("This link has been cut short or changed, so its shots cannot be opened.");
   }
-  const begin = (shots) => {
-    edits[isFirst ? "replace" : "edit"](asOpened(link.matchId, shots));
-    changed();
-  };
-  if (link.matchId === null) return begin(link.shots ?? []);
-  if (link.shots) begin(link.shots);
-  else waitFor(link);
-  const failure = await loadMatch(link.matchId);
-  if (link.shots) return nameTheMatch(link.matchId, failure);
-  if (opening !== link) return; // another link has been opened since
-  opening = null;
-  $("#board").setAttribute("aria-busy", false);
-  complain((linkProblem = failure ? `This link’s match could not be opened. ${failure.message}` : ""));
-  if (!failure) begin(matches.get(link.matchId).shots);
+  if (link.matchId !== null && !link.shots) return openMatch(link, isFirst);
+  begin(link.matchId, link.shots ?? [], isFirst);
+  if (link.matchId !== null) addNames(link.matchId);
 }
 
-function waitFor(link) {
+function giveUp(message) {
+  showNotice(message);
+  $("#board").setAttribute("aria-busy", false);
+  draw();
+}
+
+async function openMatch(link, isFirst) {
   opening = link;
   $("#board").setAttribute("aria-busy", true);
   complain("Opening the match…");
   draw();
+  const failure = await loadMatch(link.matchId);
+  if (opening !== link) return; // another link has been opened since
+  opening = null;
+  if (failure) giveUp(`This link’s match could not be opened. ${failure.message}`);
+  else begin(link.matchId, matches.get(link.matchId).shots, isFirst);
+}
+
+// A link's own shots open at once. Its match brings the names, unless it is not held.
+async function addNames(matchId) {
+  const failure = await loadMatch(matchId);
+  if (failure?.status !== 404 || states.state.matchId !== matchId) return draw();
+  showNotice("This link’s match is not held, so its shots are scored on their own.");
+  states.replace({ matchId: null });
+  changed();
 }
 
 // Returns the error, if there is one.
@@ -184,25 +213,25 @@ async function loadMatch(matchId) {
   }
 }
 
-// A link's own shots are open already. Its match adds the names, or turns out not to be held.
-function nameTheMatch(matchId, failure) {
-  if (failure?.status !== 404 || edits.state.matchId !== matchId) return draw();
-  linkProblem = "This link’s match is not held, so its shots are scored on their own.";
-  edits.replace({ matchId: null });
-  changed();
-}
-
 // The form
 
 $("#editor").addEventListener("submit", (event) => event.preventDefault());
 $("#editor").addEventListener("input", ({ target }) => {
-  if (!target.checkValidity()) return;
-  if (selected()) return editSelected(editOf(target), target === form.minute ? "minute" : null);
-  edits.replace({ next: withEdits(edits.state.next, editOf(target)) });
+  // A minute that is blank or too high leaves the shot's as it was, and not as its first digits.
+  const changes = target.checkValidity() ? editOf(target) : { minute: minuteBeforeTyping };
+  if (selected()) return editSelected(changes, target === form.minute || isTyping ? target.name : null);
+  states.replace({ next: withEdits(states.state.next, changes) });
   draw();
 });
-form.minute.addEventListener("blur", () => {
-  edits.endGesture();
+// Typing picks from a list letter by letter, and is one edit.
+let isTyping = false;
+$("#editor").addEventListener("keydown", ({ key }) => (isTyping = /^\S$/.test(key)));
+$("#editor").addEventListener("pointerdown", () => (isTyping = false));
+let minuteBeforeTyping = null;
+form.minute.addEventListener("focus", () => (minuteBeforeTyping = (selected() ?? asEdited(states.state.next)).minute));
+$("#editor").addEventListener("focusout", () => {
+  isTyping = false;
+  states.endGesture();
   draw();
 });
 
@@ -212,12 +241,14 @@ let tappedAt = null;
 $("#board").addEventListener("pointerdown", (event) => {
   if (event.button || !event.isPrimary || opening) return;
   const from = board.pointedAt(event);
-  const hit = board.shotAt(played(), from);
+  const hit = board.shotAt(currentShots(), from);
   const isFinger = event.pointerType === "touch";
   tappedAt = isFinger && !hit ? from : null;
   if (hit) select(hit);
   else if (!isFinger) addAt(from, "drag");
-  if (!selected() || !(hit || board.canGrab(selected(), from) || !isFinger)) return;
+  if (!selected()) return;
+  const isOnTheShot = hit || !isFinger || board.canGrab(selected(), from);
+  if (!isOnTheShot) return;
   drag = { from, shot: selected(), hasMoved: false };
   $("#board").setPointerCapture(event.pointerId);
 });
@@ -233,7 +264,7 @@ $("#board").addEventListener("pointermove", (event) => {
 $("#board").addEventListener("lostpointercapture", () => {
   if (!drag) return;
   drag = null;
-  edits.endGesture();
+  states.endGesture();
   changed();
   focusSelected();
 });
@@ -245,15 +276,23 @@ $("#board").addEventListener("mousedown", (event) => event.preventDefault());
 // The keyboard
 
 $("#dots").addEventListener("keydown", (event) => {
-  if (!selected()) return;
-  if (event.key in ARROWS) moveSelected(selected(), ARROWS[event.key]);
+  if (!selected() || event.altKey || event.ctrlKey || event.metaKey) return;
+  isKeyHeld = event.repeat && event.key in ARROWS;
+  if (event.key in ARROWS) moveSelected(selected(), ARROWS[event.key], "arrow");
   else if (event.key === "Delete" || event.key === "Backspace") remove();
   else if (event.key === "Enter") form.situation.focus();
   else return;
   event.preventDefault();
 });
+document.addEventListener("keyup", ({ key }) => {
+  if (!(key in ARROWS) || document.activeElement === form.minute) return;
+  states.endGesture();
+  if (!isKeyHeld) return;
+  isKeyHeld = false;
+  changed();
+});
 document.addEventListener("keydown", (event) => {
-  if (event.key === "z" && (event.ctrlKey || event.metaKey) && !event.target.matches("[type=search]")) {
+  if (event.key.toLowerCase() === "z" && !event.shiftKey && (event.ctrlKey || event.metaKey) && !event.target.matches("[type=search]")) {
     event.preventDefault();
     undo();
   } else if (event.key === "Escape") {
@@ -263,7 +302,7 @@ document.addEventListener("keydown", (event) => {
 });
 // On the page, since a focus listener on an SVG element would make that a tab stop.
 document.addEventListener("focusin", ({ target }) => {
-  if (!drag && target.matches(".dot")) select(played()[[...$("#dots").children].indexOf(target)]);
+  if (!drag && target.matches(".dot")) select(currentShots()[[...$("#dots").children].indexOf(target)]);
 });
 
 // The list and the buttons
@@ -275,7 +314,7 @@ $("#remove").addEventListener("click", remove);
 $("#undo").addEventListener("click", undo);
 $("#clear").addEventListener("click", () => edit({ shots: [], selectedId: null }));
 $("#reset").addEventListener("click", () => {
-  const { matchId } = edits.state;
+  const { matchId } = states.state;
   edit(asOpened(matchId, matches.get(matchId).shots));
 });
 $("#view").addEventListener("change", ({ target }) => {
@@ -285,7 +324,7 @@ $("#view").addEventListener("change", ({ target }) => {
 });
 document.querySelectorAll("[data-add]").forEach((button) =>
   button.addEventListener("click", () => {
-    add(button.dataset.add, board.freePlace(played(), button.dataset.add));
+    add(button.dataset.add, board.freePlace(currentShots(), button.dataset.add));
     $("#dots .selected")?.focus();
   }),
 );

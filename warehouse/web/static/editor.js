@@ -28,11 +28,11 @@ export function editOf(field) {
   return { [field.name]: field.type === "checkbox" ? field.checked : field.value };
 }
 
-export function remarkOn(shot, scored) {
+export function remarkOn(shot, figures) {
   if (shot?.result === "own_goal") return "An own goal is no attempt. It only changes the score.";
-  if (scored?.xg === null) return "No shot like this is in the data, so it has no xG and counts for nothing.";
-  if (scored?.is_rough) return "Few shots like this are in the data, so its xG is rough.";
+  if (figures?.xg === null) return "No shot like this is in the data, so it has no xG and counts for nothing.";
+  if (figures?.is_rough) return "Few shots like this are in the data, so its xG is rough.";
   if (shot?.situation === "direct_freekick") return "A direct free kick stays outside the box.";
-  if (shot?.last_action === "rebound") return "A rebound joins its side’s shot before: only one of them can score.";
+  if (shot?.last_action === "rebound") return "A rebound and its side’s previous shot count as one chance: only one of them can score.";
   return "";
 }

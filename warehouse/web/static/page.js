@@ -3,7 +3,7 @@
 import { explainShots } from "./shot_map.js";
 
 // The order is kept with the page in the history, so that Back restores it.
-function makeSortable(table, number) {
+function makeSortable(table, tableIndex) {
   const heads = [...table.tHead.rows[0].cells];
   function sort(column, up) {
     heads.forEach((other) => other.removeAttribute("aria-sort"));
@@ -15,7 +15,7 @@ function makeSortable(table, number) {
       : (a, b) => value(a) - value(b);
     const body = table.tBodies[0];
     body.append(...[...body.rows].sort((a, b) => (up ? order(a, b) : order(b, a))));
-    history.replaceState({ ...history.state, [number]: [column, up] }, "");
+    history.replaceState({ ...history.state, [tableIndex]: [column, up] }, "");
   }
   // A table of leaders holds only the best by each figure, so it is sorted by figures, best first.
   const isLeaders = table.matches(".leaders");
@@ -25,12 +25,12 @@ function makeSortable(table, number) {
     button.textContent = head.textContent.trim();
     head.replaceChildren(button);
     button.addEventListener("click", () => {
-      const now = head.getAttribute("aria-sort");
-      const isUp = now ? now === "descending" : "up" in head.dataset;
+      const currentOrder = head.getAttribute("aria-sort");
+      const isUp = currentOrder ? currentOrder === "descending" : "up" in head.dataset;
       sort(column, isUp && !isLeaders);
     });
   });
-  if (history.state?.[number]) sort(...history.state[number]);
+  if (history.state?.[tableIndex]) sort(...history.state[tableIndex]);
 }
 
 // A part of the page that takes a while to work out is fetched once it is nearly in view.

@@ -32,9 +32,9 @@ export function fromBoard([across, down], side) {
   return { x: fromMetres("x", x), y: fromMetres("y", y) };
 }
 
-export function nudged(shot, [right, down]) {
-  const [across, top] = toBoard(shot);
-  return fromBoard([across + right, top + down], shot.side);
+export function nudged(shot, [stepRight, stepDown]) {
+  const [across, down] = toBoard(shot);
+  return fromBoard([across + stepRight, down + stepDown], shot.side);
 }
 
 // A direct free kick in the box would be a penalty, so it goes just outside.

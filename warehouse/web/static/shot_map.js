@@ -1,5 +1,5 @@
-// The details of a shot on a map. They follow the pointer, which passes through them, until a
-// click or the keyboard pins them. Only then do they have a link. Escape closes them.
+// The details of a shot on a map. The tooltip follows the pointer, and ignores its events, until
+// a click or the keyboard pins it. Only then does it have a link. Escape closes it.
 
 const FINGER_PX = 20;
 
@@ -52,7 +52,9 @@ export function explainShots(map) {
   map.addEventListener("pointermove", (event) => {
     if (!isPinned() && event.pointerType === "mouse") show(event.target.matches(".shot") ? nearest(event) : null);
   });
-  map.addEventListener("pointerleave", () => isPinned() || show(null));
+  map.addEventListener("pointerleave", () => {
+    if (!isPinned()) show(null);
+  });
   map.addEventListener("focusin", ({ target }) => target.matches(".shot") && show(target, true));
   map.addEventListener("focusout", ({ relatedTarget }) => {
     if (relatedTarget && !map.contains(relatedTarget)) show(null);
@@ -65,7 +67,7 @@ export function explainShots(map) {
   });
   map.addEventListener("keydown", (event) => {
     const step = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }[event.key];
-    if (step) {
+    if (step && !event.altKey) {
       event.preventDefault();
       pin(shots.at((shots.indexOf(event.target) + step) % shots.length));
     }

@@ -32,7 +32,7 @@ export function isWeakerFoot({ body_part, foot_shots }) {
 }
 
 // The shot as it is drawn and scored.
-export function asPlayed({ id, original, edits }) {
+export function asEdited({ id, original, edits }) {
   const { scored, weak, ...fields } = edits;
   const shot = { id, ...original, ...fields };
   const isChanged = (name) => shot[name] !== original[name];
@@ -47,9 +47,11 @@ export function asPlayed({ id, original, edits }) {
   if (scored !== undefined && scored !== (original.result === "goal")) {
     shot.result = scored ? "goal" : "missed_shots";
   }
-  if (weak !== undefined && weak !== isWeakerFoot(shot)) {
-    const isLeftFooted = (shot.body_part === "left_foot") !== weak;
-    shot.foot_shots = isLeftFooted ? choices.usual_foot_shots : choices.usual_foot_shots.toReversed();
+  if (shot.body_part.endsWith("_foot") && weak !== undefined && weak !== isWeakerFoot(shot)) {
+    // The counts are of a shooter's earlier shots, as [left, right].
+    const [strong, other] = choices.usual_foot_shots;
+    const [thisFoot, otherFoot] = weak ? [other, strong] : [strong, other];
+    shot.foot_shots = shot.body_part === "left_foot" ? [thisFoot, otherFoot] : [otherFoot, thisFoot];
   }
   return shot;
 }
@@ -62,11 +64,11 @@ export function allowedPlace({ situation, x, y }) {
 // The order decides which shot a rebound follows. Only a shot with a new minute leaves its place.
 export function inOrderOfPlay(shots) {
   const isMoved = ({ original, edits }) => (edits.minute ?? original.minute) !== original.minute;
-  const played = shots.filter((shot) => !isMoved(shot)).map(asPlayed);
-  for (const shot of shots.filter(isMoved).map(asPlayed)) {
-    played.splice(played.findLastIndex((other) => other.minute <= shot.minute) + 1, 0, shot);
+  const ordered = shots.filter((shot) => !isMoved(shot)).map(asEdited);
+  for (const shot of shots.filter(isMoved).map(asEdited)) {
+    ordered.splice(ordered.findLastIndex((other) => other.minute <= shot.minute) + 1, 0, shot);
   }
-  return played;
+  return ordered;
 }
 
 export function withShotAdded(shots, shot) {

@@ -1,0 +1,54 @@
+"""All that `warehouse` does differently on Linux, macOS and Windows."""
+
+import os
+import re
+import shlex
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+_TRIES = 20
+
+
+def _sync_descriptor(descriptor: int) -> None:
+    """Wait until an open file is on the disk. On macOS, fsync leaves it in the drive's cache."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        with suppress(OSError):  # a network drive does not take this
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
+
+
+def sync(path: Path) -> None:
+    """Wait until a file or folder is on the disk. Windows syncs only a file open for writing."""
+    if sys.platform == "win32" and path.is_dir():
+        return
+    descriptor = os.open(path, os.O_RDWR if sys.platform == "win32" else os.O_RDONLY)
+    try:
+        _sync_descriptor(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def replace(source: Path, target: Path) -> None:
+    """Move a file over another. Windows refuses while either is being read, so wait a moment."""
+    for _ in range(_TRIES if sys.platform == "win32" else 0):
+        with suppress(PermissionError):
+            os.replace(source, target)
+            return
+        time.sleep(0.1)
+    os.replace(source, target)
+
+
+def shell_word(text: object) -> str:
+    """Write one argument of a command so that it can be pasted into the user's shell."""
+    return powershell_word(str(text)) if sys.platform == "win32" else shlex.quote(str(text))
+
+
+def powershell_word(text: str) -> str:
+    if re.fullmatch(r"[A-Za-z0-9_:./\\,-]+", text):
+        return text
+    return "'" + re.sub("(['‘’‚‛])", r"\1\1", text) + "'"  # it takes all of those for quotes
