@@ -119,7 +119,9 @@ def fire_a_run(schedule, home, server=1):
     password = (home.prefect / "password").read_text("utf-8")
     (deployment,) = wait_for(lambda: prefect_search(api, "deployments", password))
     url = f"{api}/deployments/{deployment['id']}/create_flow_run"
-    requests.post(url, json={}, auth=tuple(password.split(":")), timeout=60).raise_for_status()
+    auth = tuple(password.split(":"))
+    # The server answers 503 while its own services hold its database.
+    wait_for(lambda: requests.post(url, json={}, auth=auth, timeout=60).ok)
 
 
 @only_on_posix("only POSIX lets a folder be deleted while its files are open")
