@@ -1,9 +1,12 @@
-"""All that `etl` does differently on Linux, macOS and Windows."""
+"""All that `etl` does differently on Linux, macOS and Windows.
+
+It may not import `warehouse`, so each has its own `sync` and `replace`.
+"""
 
 import os
 import sys
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path
 
@@ -22,24 +25,25 @@ def sync_descriptor(descriptor: int) -> None:
     os.fsync(descriptor)
 
 
-def sync(path: Path) -> None:
+def sync(path: Path, sync_open_file: Callable[[int], None] = sync_descriptor) -> None:
     """Wait until a file or folder is on the disk. Windows syncs only a file open for writing."""
     if sys.platform == "win32" and path.is_dir():
         return
     descriptor = os.open(path, os.O_RDWR if sys.platform == "win32" else os.O_RDONLY)
     try:
-        sync_descriptor(descriptor)
+        sync_open_file(descriptor)
     finally:
         os.close(descriptor)
 
 
 def replace(source: Path, target: Path) -> None:
     """Move a file over another. Windows refuses while either is being read, so wait a moment."""
-    for _ in range(_TRIES if sys.platform == "win32" else 0):
-        with suppress(PermissionError):
-            os.replace(source, target)
-            return
-        time.sleep(0.1)
+    if sys.platform == "win32":
+        for _ in range(_TRIES):
+            with suppress(PermissionError):
+                os.replace(source, target)
+                return
+            time.sleep(0.1)
     os.replace(source, target)
 
 
@@ -49,4 +53,6 @@ def sync_all(paths: Collection[Path]) -> None:
         os.sync()  # one wait for the whole disk, where a scrape would need 16,000
         return
     for path in paths:
-        sync(path)
+        sync(path, os.fsync)
+    if sys.platform == "darwin" and paths:
+        sync(next(iter(paths)))  # emptying the drive's cache is slow, and once serves them all

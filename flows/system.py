@@ -1,7 +1,12 @@
 """All that `flows` does differently on Linux, macOS and Windows."""
 
 import errno
+import glob
+import io
+import os
+import re
 import signal
+import stat
 import subprocess
 import sys
 from pathlib import Path
@@ -24,11 +29,43 @@ def out_of_reach_of_ctrl_c() -> dict[str, Any]:
     return {"start_new_session": True}
 
 
-def is_closed_pipe(error: BaseException) -> bool:
-    """Whether the reader of our output has gone. Windows calls that an invalid argument."""
-    if sys.platform == "win32" and isinstance(error, OSError) and error.filename is None:
-        return error.errno in (errno.EINVAL, errno.EPIPE)
-    return isinstance(error, BrokenPipeError)
+class _WindowsPipe(io.FileIO):
+    """A pipe that we write to. Windows reports that its reader has gone as an invalid argument."""
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            if error.errno == errno.EINVAL:
+                raise BrokenPipeError(errno.EPIPE, "The pipe is closed") from None
+            raise
+
+
+def report_closed_pipe_as_on_posix() -> None:
+    """Make standard output raise `BrokenPipeError` when its reader, such as `head`, has gone."""
+    if sys.platform == "win32" and stat.S_ISFIFO(os.fstat(sys.stdout.fileno()).st_mode):
+        pipe = _WindowsPipe(sys.stdout.fileno(), "w", closefd=False)
+        sys.stdout = io.TextIOWrapper(io.BufferedWriter(pipe), encoding="utf-8")
+
+
+def command_line() -> list[str]:
+    """Return our arguments. A Windows shell leaves `~` and `*.csv` for the program to expand."""
+    return expand_paths(sys.argv[1:]) if sys.platform == "win32" else sys.argv[1:]
+
+
+def expand_paths(arguments: list[str]) -> list[str]:
+    """Expand a leading `~`, and the `*` and `?` of `import`, which alone takes many files.
+
+    Windows allows neither `*` nor `?` in a name. It does allow brackets, so they stay as typed.
+    """
+    expanded = []
+    for typed in arguments:
+        argument = os.path.expanduser(typed) if re.match(r"~($|[/\\])", typed) else typed
+        if arguments[0] == "import" and re.search("[*?]", argument):
+            expanded += sorted(glob.glob(argument.replace("[", "[[]"))) or [argument]
+        else:
+            expanded.append(argument)
+    return expanded
 
 
 def is_held_by_a_program(error: BaseException) -> bool:
@@ -42,7 +79,7 @@ def program_word(path: Path) -> str:
 
 
 def make_private(path: Path) -> None:
-    """Let only this user into a file, or a folder and all that is made in it."""
+    """Let only this user into a file, or a folder and all that is in it."""
     if sys.platform != "win32":
         path.chmod(0o700 if path.is_dir() else 0o600)
         return
@@ -62,3 +99,10 @@ def make_private(path: Path) -> None:
     # A protected list takes nothing from the folder above.
     descriptor.SetSecurityDescriptorControl(security.SE_DACL_PROTECTED, security.SE_DACL_PROTECTED)
     security.SetFileSecurity(str(path), security.DACL_SECURITY_INFORMATION, descriptor)
+    # Windows opens a file by its own list alone, and only new files inherit the folder's.
+    for inside in path.glob("*"):
+        try:
+            make_private(inside)
+        except win32api.error:
+            if inside.exists():  # a running server's files come and go
+                raise

@@ -94,7 +94,7 @@ def published(home: HomePath) -> Path:
 
 
 def _attach_latest(connection: Any, file: Path, home: HomePath) -> None:
-    """Attach the file, or look for it again if a swap in two steps has just moved it."""
+    """Attach the file, or look for it again if a swap has just moved it."""
     try:
         attach(connection, file)
     except WarehouseError as error:

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import BinaryIO
 
@@ -15,8 +16,25 @@ def draft_path(target: Path) -> Path:
 
 
 def swap_path(target: Path) -> Path:
-    """Return where a file is during a swap that has to take two steps. See `database/swap.py`."""
+    """Return the hidden path to which a file moves to make way for its draft."""
     return target.with_name(f".{target.name}.swap")
+
+
+def is_mid_swap(target: Path) -> bool:
+    """Whether the file has moved to `swap_path`, and its draft has not taken its place."""
+    if not swap_path(target).exists():
+        return False
+    return draft_path(target).exists() or not target.exists()
+
+
+def wal_of(file: Path) -> Path:
+    """Return the path of DuckDB's write-ahead log, which has commits not yet in the file."""
+    return file.with_name(file.name + ".wal")
+
+
+def kept_path(database: Path, reason: str) -> Path:
+    """Return a path at which to keep a DuckDB file for the user. Its name says why and when."""
+    return database.with_name(f"{reason}-{datetime.now(UTC):%Y%m%dT%H%M%S%f}.duckdb")
 
 
 @contextmanager

@@ -7,8 +7,8 @@ from datetime import date
 from pathlib import Path
 
 from warehouse.errors import WarehouseError
-from warehouse.files import swap_path, write_text
-from warehouse.system import shell_word
+from warehouse.files import is_mid_swap, swap_path, write_text
+from warehouse.system import forbidden_character, shell_word
 
 FORMAT = 3
 HOW_TO_FILL = "Fill it with `shotbase run` or `shotbase import PATH`"
@@ -23,9 +23,20 @@ _SIGNS_OF_A_BACKUP = (
 )
 
 
+def _refuse_impossible(path: Path) -> None:
+    character = forbidden_character(path)
+    if character is None:
+        return
+    message = f"{path} cannot be a home, because Windows allows no {character} in a name."
+    if character == '"':
+        message += " A shell can add one to a quoted path that ends in a backslash: leave that off."
+    raise WarehouseError(message)
+
+
 class HomeFolder:
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
         self.path = Path(path or default_path()).expanduser().absolute()
+        _refuse_impossible(self.path)
         self.database = self.path / "shotbase.duckdb"
         self.receipt = self.path / "published.json"
         self.archive = self.path / "archive"
@@ -66,8 +77,12 @@ class HomeFolder:
     @property
     def published_file(self) -> Path | None:
         """The DuckDB file, wherever a swap has it just now. None if there is none."""
-        places = self.database, swap_path(self.database.resolve()), self.database
-        return next((file for file in places if file.exists()), None)
+        for _ in range(2):  # a swap may begin between the two questions
+            if is_mid_swap(self.database.resolve()):
+                return swap_path(self.database.resolve())
+            if self.database.exists():
+                return self.database
+        return None
 
     def existing(self) -> "HomeFolder":
         if not self.exists:

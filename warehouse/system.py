@@ -1,4 +1,7 @@
-"""All that `warehouse` does differently on Linux, macOS and Windows."""
+"""All that `warehouse` does differently on Linux, macOS and Windows.
+
+It may not import `etl`, so each has its own `sync` and `replace`.
+"""
 
 import os
 import re
@@ -35,12 +38,21 @@ def sync(path: Path) -> None:
 
 def replace(source: Path, target: Path) -> None:
     """Move a file over another. Windows refuses while either is being read, so wait a moment."""
-    for _ in range(_TRIES if sys.platform == "win32" else 0):
-        with suppress(PermissionError):
-            os.replace(source, target)
-            return
-        time.sleep(0.1)
+    if sys.platform == "win32":
+        for _ in range(_TRIES):
+            with suppress(PermissionError):
+                os.replace(source, target)
+                return
+            time.sleep(0.1)
     os.replace(source, target)
+
+
+def forbidden_character(path: Path) -> str | None:
+    """Return a character of the path that this system allows in no name, if there is one."""
+    if sys.platform != "win32":
+        return None
+    found = re.search(r'[<>:"|?*]', str(path).removeprefix(path.anchor))
+    return found[0] if found else None
 
 
 def shell_word(text: object) -> str:
@@ -49,6 +61,8 @@ def shell_word(text: object) -> str:
 
 
 def powershell_word(text: str) -> str:
+    """Quote the text for PowerShell, unless it is plain."""
     if re.fullmatch(r"[A-Za-z0-9_:./\\,-]+", text):
         return text
-    return "'" + re.sub("(['‘’‚‛])", r"\1\1", text) + "'"  # it takes all of those for quotes
+    # A quote is escaped by doubling it, and PowerShell treats curly quotes as quotes too.
+    return "'" + re.sub("(['‘’‚‛])", r"\1\1", text) + "'"

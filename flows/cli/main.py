@@ -37,10 +37,10 @@ def _explained(command: Callable[..., None]) -> Callable[..., None]:
                 _run_with_current_tables(command, arguments)
                 sys.stdout.flush()
             except BaseException as error:
-                if system.is_closed_pipe(error):
+                if isinstance(error, BrokenPipeError):
                     # Python flushes once more as it ends, and must not meet the pipe again.
                     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-                    if _only_reads(command, arguments):
+                    if _may_ignore_closed_pipe(command, arguments):
                         return  # the reader, such as `head`, has all that it wants
                 message = explain(error)
                 if isinstance(error, SystemExit) or not message:
@@ -52,7 +52,8 @@ def _explained(command: Callable[..., None]) -> Callable[..., None]:
     return wrapper
 
 
-def _only_reads(command: Callable[..., None], arguments: dict[str, Any]) -> bool:
+def _may_ignore_closed_pipe(command: Callable[..., None], arguments: dict[str, Any]) -> bool:
+    """Whether the command only reads the home, so that nothing is left undone if it stops early."""
     if command.__name__ == "imports":
         return arguments["remove"] is None
     return command.__module__ != "flows.cli.run_commands"
@@ -114,14 +115,14 @@ def _start(
 
 def main() -> None:
     system.stop_as_on_ctrl_c()
+    system.report_closed_pipe_as_on_posix()
     _use_utf_8()
-    command = sys.argv[1] if len(sys.argv) > 1 else None
-    # No Windows shell expands *.csv, so Typer does. In a query it would also expand %name%.
-    make_app(command)(prog_name="shotbase", windows_expand_args=command == "import")
+    arguments = system.command_line()
+    make_app(arguments[0] if arguments else None)(arguments, prog_name="shotbase")
 
 
 def _use_utf_8() -> None:
-    """Names are not ASCII, which may be cron's encoding, nor cp1252, that of a pipe on Windows."""
+    """Read and write UTF-8. The default may be ASCII under cron, and cp1252 in a Windows pipe."""
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(encoding="utf-8-sig")
     if isinstance(sys.stdout, io.TextIOWrapper):

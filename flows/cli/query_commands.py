@@ -42,7 +42,11 @@ def sql(
 
     Example: shotbase sql "from league_table('EPL', 2015)" --format csv
     """
-    query = sys.stdin.read() if query == "-" else query
+    if query == "-":
+        try:
+            query = sys.stdin.read()
+        except UnicodeDecodeError:
+            raise WarehouseError("The query is not UTF-8. Save it as UTF-8.") from None
     with connect(home) as db:
         try:
             filters.allow_only_reading(db, query)

@@ -22,6 +22,7 @@ _TESTED_WITHOUT_MIGRATIONS = ("3.9.", "3.10.")
 _MARKER = Path("created")
 """Holds the version of Prefect that the database is for, and then `_UNMIGRATED` if it is so."""
 _UNMIGRATED = " quick"
+"""Ends the marker of a database whose tables were made without migrations."""
 _OLD_DATABASE = Path("prefect-old.db")
 _DATE_COLUMNS = {
     "flow_run": "created",

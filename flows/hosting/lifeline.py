@@ -22,7 +22,7 @@ def _exit_after(wait: Callable[[], object]) -> None:
 
 def end_with_parent() -> None:
     """Exit when the parent does. It holds the other end of standard input, and never writes."""
-    # On Windows, a read that waits on standard input itself would block the loading of libraries.
+    # On Windows, a blocked read of descriptor 0 hangs the loading of DLLs, so read a duplicate.
     from_the_parent = os.dup(sys.stdin.fileno())
     os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
     _exit_after(lambda: os.read(from_the_parent, 1))

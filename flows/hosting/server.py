@@ -1,4 +1,7 @@
-"""The Prefect server process that `local_server` starts: PORT (brief | full)."""
+"""The Prefect server process that `local_server` starts.
+
+Its arguments are a port, and then `brief` (for one command) or `full` (with the UI and schedules).
+"""
 
 import os
 import socket

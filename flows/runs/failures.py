@@ -24,7 +24,7 @@ def explain(error: BaseException) -> str | None:
         return str(error)
     if is_interruption(error):
         return "Interrupted. Anything that was fetched is kept: run the command again to go on."
-    if system.is_closed_pipe(error):
+    if isinstance(error, BrokenPipeError):
         return "The output's pipe was closed. `shotbase status` shows how the run ended."
     if isinstance(error, OSError) and re.search(r"libg?omp", str(error)):
         return (
@@ -42,8 +42,16 @@ def explain(error: BaseException) -> str | None:
             step = "Free some disk space"
         elif system.is_held_by_a_program(error):
             step = "Close any program that has the file open"
-        return f"{error}. The published warehouse is whole. {step} and run the command again."
+        cause = _cause(error)
+        return f"{cause}. The published warehouse is whole. {step} and run the command again."
     return None
+
+
+def _cause(error: BaseException) -> str:
+    """Return the error's message, with a path as the user would type it."""
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.strerror}: {error.filename2 or error.filename}"
+    return str(error)
 
 
 def is_interruption(error: BaseException) -> bool:

@@ -74,7 +74,7 @@ def draw_shots(
     if is_penalty.any():
         scored = int((is_penalty & is_goal).sum())
         spot = across[is_penalty].iloc[0], up[is_penalty].iloc[0]
-        panel.scatter(*spot, 90, colour if scored else "white", "D", edgecolor=INK, zorder=5)
+        panel.scatter(*spot, 90, colour if scored else "white", marker="D", edgecolor=INK, zorder=5)
         words = f"◆ {scored} of {is_penalty.sum()} penalties scored"
         if is_penalty.sum() == 1:
             words = "◆ Penalty scored" if scored else "◇ Penalty missed"

@@ -3,19 +3,19 @@
 import logging
 import os
 import shutil
+import stat
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import BinaryIO
 
 import duckdb
 
 from warehouse.connection import Connection, attach, is_damage, open_error, quoted
-from warehouse.database.swap import finish_swap, swap
+from warehouse.database.swap import delete_old_files, swap, undo_unfinished_swap
 from warehouse.errors import BusyError, DamagedError
-from warehouse.files import checksum_of_open, draft_path
+from warehouse.files import checksum_of_open, draft_path, kept_path, wal_of
 from warehouse.resources import limit_duckdb_memory
 from warehouse.system import sync
 
@@ -33,11 +33,6 @@ _COLUMNS_BY_TABLE = """
 """
 _COLUMNS_SCANNED_AT_ONCE = 16
 """A scan holds a block of each column in memory, and an analyst's table may have hundreds."""
-
-
-def wal_of(file: Path) -> Path:
-    """Return the path of DuckDB's write-ahead log, which has commits not yet in the file."""
-    return file.with_name(file.name + ".wal")
 
 
 @contextmanager
@@ -58,8 +53,8 @@ def hold_live_file(path: Path, wait_s: float) -> Iterator["LiveFile"]:
     """
     live = LiveFile(path.resolve(), wait_s)
     try:
-        finish_swap(live.path)
         live.remove_draft()
+        delete_old_files(live.path)
         live.lock()
         yield live
     finally:
@@ -87,6 +82,7 @@ class LiveFile:
         return None if self.damage else self.reader
 
     def lock(self) -> None:
+        """Open the file. That takes two rounds if the first finds a write-ahead log to apply."""
         deadline, has_warned = time.monotonic() + self._wait_s, False
         while self.path.exists() and not self.reader and not self.damage:
             try:
@@ -155,7 +151,7 @@ class LiveFile:
         assert self._content
         self._content.seek(0)
         with target.open("wb") as copy:
-            shutil.copymode(self.path, target)
+            target.chmod(self.path.stat().st_mode | stat.S_IWRITE)
             shutil.copyfileobj(self._content, copy)
 
     def look_for_damage(self) -> None:
@@ -177,7 +173,7 @@ class LiveFile:
     def copy_aside(self) -> None:
         """Keep a copy of the file, with its log, under a name that says why and when."""
         reason = "damaged" if self.damage else "before-rebuild"
-        copy = self.path.with_name(f"{reason}-{datetime.now(UTC):%Y%m%dT%H%M%S%f}.duckdb")
+        copy = kept_path(self.path, reason)
         if self._content:
             self.copy_to(copy)
         else:  # DuckDB could not open it
@@ -193,7 +189,7 @@ class LiveFile:
             log.warning("The old %s is kept as %s.", self.path.name, copy)
 
     def replace_with_draft(self) -> None:
-        """Publish the draft in one step. Readers keep the old file until they reconnect."""
+        """Publish the draft. Readers keep the old file until they reconnect."""
         had_a_file = self._changed_ns is not None
         if self._last_change() != self._changed_ns or (had_a_file and wal_of(self.path).exists()):
             raise BusyError(f"{self.path} was written to during the run. Run the command again.")
@@ -201,6 +197,7 @@ class LiveFile:
         self._swap()
 
     def remove_draft(self) -> None:
+        undo_unfinished_swap(self.path)  # first, since the draft is the sign that it is unfinished
         self.draft_path.unlink(missing_ok=True)
         wal_of(self.draft_path).unlink(missing_ok=True)
         shutil.rmtree(f"{self.draft_path}.tmp", ignore_errors=True)  # where DuckDB spills

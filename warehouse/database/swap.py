@@ -1,11 +1,19 @@
 """Putting a new DuckDB file in the place of one that readers may have open.
 
-Windows will not replace an open file, but lets one that DuckDB has open be renamed. There the old
-file first steps aside, to `swap_path`. If the process is killed at that moment, readers find the
-old file there, and the next run moves it back.
+Windows will not replace an open file, but lets one that DuckDB has open be renamed. There a swap
+takes three steps:
+
+1. The old file moves aside, to `swap_path`.
+2. The draft takes its place.
+3. The old file is deleted.
+
+If the process is killed after the first step, readers find the old file where it is, and the next
+run moves it back.
 """
 
+import logging
 import os
+import stat
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,7 +21,9 @@ from pathlib import Path
 
 from warehouse import system
 from warehouse.errors import BusyError
-from warehouse.files import swap_path
+from warehouse.files import is_mid_swap, kept_path, swap_path, wal_of
+
+log = logging.getLogger(__name__)
 
 _RETIRED = ".retired-"
 
@@ -27,15 +37,14 @@ def swap(draft: Path, live: Path, wait_s: float, close_our_handle: Callable[[], 
         if not live.exists():
             raise
         close_our_handle()
-        _step_aside(live, wait_s)
-        try:
-            system.replace(draft, live)
-        finally:
-            finish_swap(live)
+        _move_aside(live, wait_s)
+        system.replace(draft, live)
+        with suppress(PermissionError):  # the draft is published, so leave this to the next run
+            delete_old_files(live)
     system.sync(live.parent)
 
 
-def _step_aside(live: Path, wait_s: float) -> None:
+def _move_aside(live: Path, wait_s: float) -> None:
     deadline = time.monotonic() + max(wait_s, 1)  # a virus scanner's handle soon closes
     while True:
         try:
@@ -44,21 +53,39 @@ def _step_aside(live: Path, wait_s: float) -> None:
             if time.monotonic() >= deadline:
                 raise BusyError(
                     f"{live} cannot be replaced ({error.strerror}). A program has it open in a way "
-                    "that forbids renaming it, as a backup or a file viewer may. Close that "
-                    "program. The next run publishes what was fetched."
+                    "that forbids renaming it, as a backup or a DuckDB older than 1.5 does. Close "
+                    "that program. The next run publishes what was fetched."
                 ) from None
         time.sleep(0.25)
 
 
-def finish_swap(live: Path) -> None:
-    """Move the old file back if no new one has taken its place. Otherwise delete it.
+def undo_unfinished_swap(live: Path) -> None:
+    """Move the old file back, if a swap stopped after its first step."""
+    if not is_mid_swap(live):
+        return
+    if live.exists():  # DuckDB makes a file for anyone who connects to a path that has none
+        kept = kept_path(live, "made-during-publish")
+        system.replace(live, kept)
+        with suppress(FileNotFoundError):
+            system.replace(wal_of(live), wal_of(kept))
+        log.warning(
+            "A publish was cut short, and another program then made a new %s. The warehouse is "
+            "back in its place, and that program's file is kept as %s.",
+            live.name,
+            kept,
+        )
+    system.replace(swap_path(live), live)
 
-    Its name stays taken while a reader has it open, so it first gets a name of its own.
+
+def delete_old_files(live: Path) -> None:
+    """Delete what finished swaps have moved aside.
+
+    Windows may reserve a deleted file's name until its readers close it. So the file is renamed
+    first, which frees `swap_path` for the next swap.
     """
-    aside = swap_path(live)
-    if aside.exists():
-        retired = live.with_name(f"{_RETIRED}{os.urandom(8).hex()}")
-        system.replace(aside, retired if live.exists() else live)
+    if swap_path(live).exists():
+        system.replace(swap_path(live), live.with_name(f"{_RETIRED}{os.urandom(8).hex()}"))
     for retired in live.parent.glob(_RETIRED + "[0-9a-f]" * 16):
         with suppress(OSError):  # it is already due to go when its last reader leaves
+            retired.chmod(stat.S_IREAD | stat.S_IWRITE)  # Windows deletes no read-only file
             retired.unlink()

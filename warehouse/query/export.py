@@ -4,10 +4,11 @@ import json
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+from warehouse import system
 from warehouse.connection import Connection, literal
 from warehouse.database import definitions
 from warehouse.errors import WarehouseError
-from warehouse.files import checksum, staged, write_text
+from warehouse.files import checksum, staged, swap_path, write_text
 from warehouse.query.spreadsheets import FORMULA_START
 from warehouse.upgrade import files_of_an_unrecorded_export
 
@@ -38,11 +39,31 @@ def export(db: Connection, folder: Path, form: str) -> list[Path]:
     with ExitStack() as drafts:
         for name, file in files.items():
             draft = drafts.enter_context(staged(file))
-            db.execute(f"copy ({_query(db, name, form)}) to {literal(draft)} (format {form})")
+            target = literal(draft.absolute())  # or DuckDB alone would expand a leading ~
+            db.execute(f"copy ({_query(db, name, form)}) to {target} (format {form})")
             # The old checksum stays, in case this is stopped before the new file is in place.
             record[file.name] = [checksum(draft), *filter(None, [present.get(file)])]
         write_text(folder / _RECORD, json.dumps(record))
+        _move_all_aside(list(present))
+    for file in files.values():
+        swap_path(file).unlink(missing_ok=True)
     return list(files.values())
+
+
+def _move_all_aside(old_files: list[Path]) -> None:
+    """Move all of an earlier export out of the way, or none, so that two are never mixed."""
+    moved: list[Path] = []
+    for file in old_files:
+        try:
+            system.replace(file, swap_path(file))
+        except OSError as error:
+            for earlier in moved:
+                system.replace(swap_path(earlier), earlier)
+            raise WarehouseError(
+                f"{file} cannot be replaced ({error.strerror}), so the earlier export is left as "
+                "it was. Close any program that has the file open, or export to another folder."
+            ) from None
+        moved.append(file)
 
 
 def _query(db: Connection, name: str, form: str) -> str:

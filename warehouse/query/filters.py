@@ -30,7 +30,9 @@ def allow_only_reading(db: Connection, query: str) -> None:
     """
     db.execute("set enable_external_access = false; set lock_configuration = true")
     statements = db.extract_statements(re.sub(_EXPLAIN, "", query))
-    if not statements or not all(_only_reads(db, statement) for statement in statements):
+    if not statements:
+        raise WarehouseError("The query is empty.")
+    if not all(_only_reads(db, statement) for statement in statements):
         raise WarehouseError(
             "`shotbase sql` takes a query that only reads. To make tables of your own, "
             "open the file with DuckDB itself."

@@ -1,5 +1,6 @@
 """Puts the routes together, with what guards them."""
 
+import mimetypes
 from collections.abc import Awaitable, Callable
 from datetime import date
 from importlib.metadata import version
@@ -44,6 +45,9 @@ def create_app(home: HomeFolder, today: date | None = None) -> FastAPI:
     app.state.site = Site(home.path, today)
     app.include_router(api.router)
     app.include_router(pages.router)
+    # Windows's registry may call these plain text, and browsers then refuse them.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     for kind in (HTTPException, RequestValidationError, WarehouseError):
         app.add_exception_handler(kind, _explain)

@@ -3,7 +3,9 @@
 import os
 import shutil
 import threading
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 import duckdb
 
@@ -11,10 +13,19 @@ from warehouse.connection import Connection, attach, published, scratch_folder
 from warehouse.current import connect_current
 
 Publish = tuple[int, int, int]
+Result = TypeVar("Result")
+
+
+def _read_published(home: Path, read: Callable[[Path], Result]) -> Result:
+    """Call `read` on the published file. Look for it again if a swap has just moved it."""
+    try:
+        return read(published(home))
+    except FileNotFoundError:
+        return read(published(home))
 
 
 def latest_publish(home: Path) -> Publish:
-    stat = published(home).stat()
+    stat = _read_published(home, Path.stat)
     return stat.st_ino, stat.st_mtime_ns, stat.st_size
 
 
@@ -36,7 +47,7 @@ class Snapshots:
         file = scratch_folder() / f"{os.urandom(8).hex()}.duckdb"
         try:
             with connect_current(self._home):
-                shutil.copyfile(published(self._home), file)
+                _read_published(self._home, lambda source: shutil.copyfile(source, file))
             # Requests run side by side, and queries this small only lose by more threads.
             db = duckdb.connect(config={"autoinstall_known_extensions": False, "threads": 1})
             attach(db, file)

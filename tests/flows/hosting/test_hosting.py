@@ -12,6 +12,7 @@ import requests
 
 from flows.hosting import history
 from flows.hosting.local_server import secret
+from flows.system import make_private
 from tests.helpers import (
     IS_WINDOWS,
     all_gone,
@@ -38,6 +39,14 @@ def is_private(path):
         security.ConvertSidToStringSid(entries.GetAce(n)[2]) for n in range(entries.GetAceCount())
     }
     return len(allowed - {"S-1-5-18"}) == 1  # Wine adds the system's own account
+
+
+@pytest.mark.skipif(not IS_WINDOWS, reason="on POSIX a private folder hides what is in it")
+def test_files_already_in_a_folder_become_private_with_it(tmp_path):
+    (tmp_path / "prefect.db").touch()
+    assert not is_private(tmp_path / "prefect.db")
+    make_private(tmp_path)
+    assert is_private(tmp_path / "prefect.db")
 
 
 def test_the_server_lets_in_only_this_user(prefect_url):

@@ -1,11 +1,14 @@
 """What must hold on Linux, macOS and Windows alike: the swap, text, and a home's names."""
 
+import mimetypes
 import os
 import re
 import shutil
+import stat
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 import duckdb
 import pytest
@@ -13,6 +16,7 @@ from fastapi.testclient import TestClient
 
 import warehouse
 from benchmarks.harness import SHOTBASE
+from flows.system import expand_paths
 from tests.flows.runs.test_publishing import another_process
 from tests.helpers import IS_WINDOWS, ROOT, cli, contents, run_pipeline, start, value
 from warehouse.errors import BusyError
@@ -60,17 +64,45 @@ def test_a_publish_under_readers_who_keep_what_they_opened(home, site):
     assert not leftovers(home)
 
 
-@pytest.mark.parametrize("steps", [1, 2, 3])
+def kill_a_rebuild(home, after_steps):
+    command = (*SHOTBASE[:-1], KILLED_IN_THE_SWAP)
+    with start("rebuild", home=home, command=command, env={"STEPS": str(after_steps)}) as run:
+        assert run.wait() == 9, run.stderr.read()
+
+
+@pytest.mark.parametrize("steps", [1, 2, 3], ids=["old aside", "new in place", "old renamed"])
 @pytest.mark.usefixtures("ingested")
 def test_a_kill_at_each_step_of_a_swap_leaves_a_whole_file(home, steps):
     with duckdb.connect(home.database) as db:
         db.execute("create table notes as select 7 as note")
-    before, command = contents(home), (*SHOTBASE[:-1], KILLED_IN_THE_SWAP)
-    with start("rebuild", home=home, command=command, env={"STEPS": str(steps)}) as run:
-        assert run.wait() == 9, run.stderr.read()
+    before = contents(home)
+    kill_a_rebuild(home, steps)
     assert contents(home) == before and "EPL" in cli("status", home=home).stdout
     cli("rebuild", home=home)
     assert value(home, "from notes") == 7 and home.database.exists() and not leftovers(home)
+
+
+@pytest.mark.usefixtures("ingested")
+def test_a_file_made_after_a_kill_in_the_swap_does_not_replace_the_warehouse(home):
+    with duckdb.connect(home.database) as db:
+        db.execute("create table notes as select 7 as note")
+    kill_a_rebuild(home, after_steps=1)
+    with duckdb.connect(home.database) as db:
+        db.execute("create table later as select 8 as note")
+    assert value(home, "from notes") == 7
+    assert "is kept as" in cli("rebuild", home=home).stderr
+    assert value(home, "from notes") == 7 and not leftovers(home)
+    (kept,) = home.path.glob("made-during-publish-*.duckdb")
+    with duckdb.connect(kept) as db:
+        assert db.execute("from later").fetchall() == [(8,)]
+
+
+@pytest.mark.usefixtures("ingested")
+def test_a_file_restored_as_read_only_is_published_over(home, site):
+    home.database.chmod(0o444)
+    run_pipeline("ingest", home, site, seasons="2021")
+    assert value(home, SEASONS) == 2 and not leftovers(home)
+    assert home.database.stat().st_mode & stat.S_IWRITE
 
 
 @pytest.mark.skipif(not IS_WINDOWS, reason="only on Windows can a reader forbid a rename")
@@ -97,6 +129,36 @@ def test_names_and_percent_signs_survive_the_arguments_and_pipes(home):
             assert run.communicate(given)[0] == wanted
     with start("table", "Szczęsny", home=home, env=narrow) as run:
         assert "no league 'Szczęsny'" in run.communicate()[1]
+
+
+@pytest.mark.usefixtures("ingested")
+def test_a_query_in_utf_16_is_refused_in_a_sentence(home):
+    with start("sql", "-", home=home, encoding=None, stdin=subprocess.PIPE) as run:
+        assert run.communicate("select 1".encode("utf-16"))[1].startswith(
+            b"Error: The query is not"
+        )
+
+
+def test_paths_are_expanded_as_a_shell_would_but_brackets_stay(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("shots1.csv", "shots[1].csv"):
+        (tmp_path / name).touch()
+    assert expand_paths(["import", "shots[1].csv"]) == ["import", "shots[1].csv"]
+    assert expand_paths(["import", "shots[1].*", "*.rds"]) == ["import", "shots[1].csv", "*.rds"]
+    assert expand_paths(["import", "*.csv"]) == ["import", "shots1.csv", "shots[1].csv"]
+    assert expand_paths(["sql", "*"]) == ["sql", "*"]
+    assert Path(expand_paths(["export", "~/out"])[1]) == Path.home() / "out"
+
+
+def test_scripts_are_served_as_scripts_whatever_the_system_calls_them(modelled):
+    mimetypes.add_type("text/plain", ".js")
+    client = TestClient(create_app(modelled), base_url="http://127.0.0.1")
+    assert client.get("/static/page.js").headers["content-type"].startswith("text/javascript")
+
+
+@pytest.mark.skipif(not IS_WINDOWS, reason="only Windows forbids a quote in a name")
+def test_a_quote_that_a_shell_left_in_the_home_is_named(tmp_path):
+    assert "ends in a backslash" in cli("status", "--home", f'{tmp_path}"', status=1).stderr
 
 
 def test_a_home_has_only_names_that_every_system_allows(modelled):

@@ -1,7 +1,10 @@
 """We delete or overwrite only what we wrote."""
 
+import errno
+import os
 import shutil
 import tarfile
+from pathlib import Path
 
 import duckdb
 import pytest
@@ -32,6 +35,27 @@ def test_an_export_replaces_only_an_earlier_export(modelled, tmp_path, theirs):
     refused = cli("export", tmp_path, "--format", form, home=modelled, status=1)
     assert theirs.partition("/")[0] in refused.stderr
     assert snapshot(tmp_path) == before
+
+
+def test_an_export_over_an_open_file_leaves_the_earlier_export_whole(
+    modelled, tmp_path, monkeypatch
+):
+    folder, replace = tmp_path / "export", os.replace
+    cli("export", folder, home=modelled)
+    before = {file.name: file.stat().st_ino for file in folder.glob("*.parquet")}
+
+    def replace_as_on_windows(source, target):
+        if "players.parquet" in (Path(source).name, Path(target).name):
+            raise PermissionError(errno.EACCES, "Access denied")
+        replace(source, target)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "replace", replace_as_on_windows)
+        refused = cli("export", folder, home=modelled, status=1)
+    assert {file.name: file.stat().st_ino for file in folder.glob("*.parquet")} == before
+    assert "players.parquet cannot be replaced" in refused.stderr
+    cli("export", folder, home=modelled)
+    assert [file.name for file in folder.glob(".*")] == [".shotbase-export.json"]
 
 
 @pytest.mark.parametrize("form", ["csv", "parquet"])
