@@ -87,7 +87,7 @@ def test_a_repeated_import_loads_only_after_a_change(home, save):
         change(home)
         assert NOTHING not in load(home, file).stderr
     assert contents(home) == before
-    file.write_text(file.read_text("utf-8").replace("LeftFoot", "RightFoot"))
+    file.write_bytes(file.read_bytes().replace(b"LeftFoot", b"RightFoot"))
     assert "--replace" in load(home, file, status=1).stderr
 
 
