@@ -22,6 +22,11 @@ def serving(home, *options):
             server.terminate()
 
 
+def address(page):
+    """The page's address. `page.url` learns of a change by a script only a moment later."""
+    return page.evaluate("location.href")
+
+
 def assert_each_goal_is_reached_from_above(page):
     """Move the mouse down from the button Show to each of some goals on the first map."""
     button, shot_map = (

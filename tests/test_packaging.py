@@ -102,11 +102,11 @@ def test_a_scheduled_run_fires_and_dies_with_its_scheduler(home, site, from_whee
                 timeout=60,
             )
             site.fault = lambda path, payload: (403, b"Not today")
-            fire()
+            wait_for(lambda: fire().ok)
             assert "Not today" in next(line for line in schedule.stderr if "Failed" in line)
 
             reached, release = site.stall_at(2021)  # that season's list
-            fire()
+            wait_for(lambda: fire().ok)
             assert reached.wait(180)
             children = psutil.Process(schedule.pid).children(recursive=True)
         finally:

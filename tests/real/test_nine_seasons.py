@@ -187,12 +187,16 @@ def test_importing_the_files_equals_scraping_them(real, source, home):
     cli("import", *folders, home=home)
     same = ("shots", "matches", "expected_scorelines")
     for table in same:
-        query = f"select columns(lambda c: c not in ('data_status', 'data_note')) from {table} order by match_id, #1"
+        compared = "c not in ('data_status', 'data_note') and not starts_with(c, 'blend_')"
+        query = f"select columns(lambda c: {compared}) from {table} order by match_id, #1"
         assert rows(home, query) == rows(real, query)
     # A table cannot say who lost a match's shots: the source, or whoever made the file.
     statuses = "select match_id, data_status from matches"
     differing = set(rows(home, statuses)) - set(rows(real, statuses))
     assert sorted(differing) == [(5274, "partial"), (14582, "partial")]
+    # The blend leaves out Understat's xG only where the source is known to be at fault.
+    blends = "select match_id, columns('blend_.*') from expected_scorelines"
+    assert {row[0] for row in set(rows(home, blends)) - set(rows(real, blends))} == {5274, 14582}
     before = source.requests()
     cli("run", *source.scraping, home=home)
     assert 0 < source.requests() - before < 20

@@ -26,7 +26,7 @@ def test_a_current_warehouse_with_no_request_to_understat(home):
         found = client.get(f"/api/leagues/{league}/2025").json()
         assert len(found["forecasts"]) > 15
         assert sum(club["title_prob"] for club in found["chances"]) == pytest.approx(1)
-        assert "From results up to 28 Feb 2026" in client.get(f"/leagues/{league}/2025").text
+        assert "with results up to 28 Feb 2026" in client.get(f"/leagues/{league}/2025").text
 
 
 def test_understat_takes_over_a_season_and_its_forecasts(home):

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browsing import address
 from tests.helpers import rows
 from tests.warehouse.web.test_calculator_in_browser import at, counter, listed, on_a_phone, opened
 
@@ -13,19 +14,19 @@ REBOUND = "home,0.96,0.5,open_play,right_foot,rebound,9,goal,false"
 def open_and_select(page, *shots):
     opened(page, f"#shots={'~'.join(shots)}")
     page.locator("#list tbody tr").first.click()
-    return page.url
+    return address(page)
 
 
 def test_one_undo_takes_back_a_typed_minute_and_the_arrows_still_work(page):
     before = open_and_select(page, SHOT)
     page.get_by_label("Minute").click(click_count=3)
     page.keyboard.type("47", delay=50)
-    assert ",46,saved_shot" in page.url
+    assert ",46,saved_shot" in address(page)
     page.keyboard.press("Control+z")
-    assert page.url == before
+    assert address(page) == before
     expect(page.get_by_label("Minute")).to_have_value("10")
     page.keyboard.press("ArrowLeft")
-    assert "home,0.89" in page.url
+    assert "home,0.89" in address(page)
 
 
 def test_a_minute_stepped_up_and_down_keeps_a_shot_before_its_rebound(page):
@@ -34,7 +35,7 @@ def test_a_minute_stepped_up_and_down_keeps_a_shot_before_its_rebound(page):
     assert "Rebound" in listed(page)[0]
     page.get_by_label("Minute").blur()
     page.get_by_label("Minute").press("ArrowDown")
-    assert (page.url, counter(page)) == (before, total)
+    assert (address(page), counter(page)) == (before, total)
 
 
 @pytest.mark.parametrize(
@@ -49,9 +50,9 @@ def test_a_minute_stepped_up_and_down_keeps_a_shot_before_its_rebound(page):
 def test_a_choice_that_is_taken_back_restores_the_whole_shot(page, field, there, back):
     before = open_and_select(page, SHOT.replace("pass", "throughball"))
     page.get_by_label(field).select_option(there)
-    assert page.url != before
+    assert address(page) != before
     page.get_by_label(field).select_option(back)
-    assert page.url == before
+    assert address(page) == before
 
 
 def test_a_drag_outlives_a_change_of_situation(page):
@@ -66,16 +67,16 @@ def test_a_drag_outlives_a_change_of_situation(page):
     expect(page.locator(".dot")).to_have_attribute("transform", dragged)
     for _ in range(2):
         page.get_by_role("button", name="Undo").click()
-    assert "home,0.8,0.5,direct_freekick" in page.url
+    assert "home,0.8,0.5,direct_freekick" in address(page)
 
 
 @pytest.mark.parametrize("box", ["Scored", "Weaker foot"])
 def test_a_tick_moves_nothing_and_can_be_taken_off(page, box):
     before = open_and_select(page, "home,0.93,0.5,direct_freekick,right_foot,standard,9,saved_shot,false,3,40")  # fmt: skip
     page.get_by_label(box).check()
-    assert page.url != before and "home,0.93,0.5," in page.url
+    assert address(page) != before and "home,0.93,0.5," in address(page)
     page.get_by_label(box).uncheck()
-    assert page.url == before
+    assert address(page) == before
 
 
 @pytest.fixture
@@ -89,20 +90,20 @@ def test_a_match_that_loads_slowly_stays_in_the_address(page, two_matches, shots
     page.route("**/api/matches/*", lambda route: held.append(route))
     page.goto(f"/calculator#match={match_id}{shots}")
     page.wait_for_timeout(5500)
-    assert f"match={match_id}" in page.url
+    assert f"match={match_id}" in address(page)
     held[0].continue_()
     expect(page.locator("#source")).to_contain_text(team)
-    assert counter(page)[0] > 0 and f"match={match_id}&" in page.url
+    assert counter(page)[0] > 0 and f"match={match_id}&" in address(page)
 
 
 def test_undo_after_a_second_link_gives_back_the_first_match_whole(page, two_matches):
     (first, team), (second, other_team) = two_matches
-    totals, address = opened(page, f"#match={first}"), page.url
+    totals, first_address = opened(page, f"#match={first}"), address(page)
     page.evaluate(f"location.hash = 'match={second}'")
     expect(page.locator("#source")).to_contain_text(f"from {other_team}")
     page.get_by_role("button", name="Undo").click()
     expect(page.locator("#source")).to_contain_text(f"from {team}")
-    assert (counter(page), page.url) == (totals, address)
+    assert (counter(page), address(page)) == (totals, first_address)
 
 
 @on_a_phone
@@ -136,7 +137,7 @@ def test_a_minute_that_is_too_high_changes_nothing(page):
     page.get_by_label("Minute").click(click_count=3)
     page.keyboard.type("250")
     page.keyboard.press("Tab")
-    assert page.url == before
+    assert address(page) == before
     expect(page.get_by_label("Minute")).to_have_value("10")
 
 
@@ -145,9 +146,9 @@ def test_a_held_arrow_is_one_edit(page):
     for _ in range(5):
         page.keyboard.down("ArrowLeft")
     page.keyboard.up("ArrowLeft")
-    assert "home,0.85" in page.url
+    assert "home,0.85" in address(page)
     page.keyboard.press("Control+z")
-    assert page.url == before
+    assert address(page) == before
 
 
 def test_a_links_shots_are_scored_though_its_match_is_not_held(page):
@@ -160,6 +161,6 @@ def test_a_links_shots_are_scored_though_its_match_is_not_held(page):
 def test_typing_into_a_list_is_one_edit(page):
     before = open_and_select(page, SHOT)
     page.get_by_label("Preceding action").press_sequentially("thr", delay=30)
-    assert "throughball" in page.url
+    assert "throughball" in address(page)
     page.keyboard.press("Control+z")
-    assert page.url == before
+    assert address(page) == before

@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browsing import address
 from tests.helpers import rows, value
 
 on_a_phone = pytest.mark.parametrize(
@@ -38,7 +39,7 @@ def test_place_drag_share_and_remove(page):
     near, _ = counter(page)
     assert near > 3 * far
 
-    shared = page.url
+    shared = address(page)
     page.goto("/")
     page.goto(shared)
     assert counter(page) == [near, away]
@@ -64,7 +65,7 @@ def test_the_attackers_left_is_drawn_on_their_left(page, modelled):
     page.mouse.click(*at(page, 90, 17))
     page.mouse.click(*at(page, 15, 17))
     counter(page)
-    assert [shot.split(",")[2] for shot in page.url.split("~")] == ["0.744", "0.256"]
+    assert [shot.split(",")[2] for shot in address(page).split("~")] == ["0.744", "0.256"]
 
     ((match, player),) = rows(
         modelled, "select match_id, player_id from shots where side = 'away' and y > 0.6 limit 1"
@@ -191,7 +192,10 @@ def test_a_penalty_and_back_undo_escape_and_free_kicks(page):
     before = listed(page)
     for situation in ("penalty", "direct_freekick", "open_play"):
         page.get_by_label("Situation").select_option(situation)
-        assert situation != "direct_freekick" or float(page.url.split("~")[1].split(",")[1]) < 0.83
+        assert (
+            situation != "direct_freekick"
+            or float(address(page).split("~")[1].split(",")[1]) < 0.83
+        )
     assert listed(page) == before
     page.get_by_role("button", name="Clear all").click()
     page.get_by_role("button", name="Undo").click()
@@ -218,7 +222,7 @@ def test_a_shot_on_the_drawn_spot_is_from_where_penalties_are(page):
     page.goto("/calculator")
     page.mouse.click(*at(page, 94, 34))
     expect(page.locator("#label")).to_contain_text("11.0 m · 37°")
-    assert "home,0.885,0.5," in page.url
+    assert "home,0.885,0.5," in address(page)
     page.goto("/calculator#shots=away,0.83,0.789,open_play,right_foot,pass,10,missed_shots,")
     expect(page.locator(".dot.away")).to_have_attribute("transform", "translate(16.5,54.16)")
-    assert "away,0.83,0.789," in page.url
+    assert "away,0.83,0.789," in address(page)
