@@ -194,9 +194,10 @@ def test_importing_the_files_equals_scraping_them(real, source, home):
     statuses = "select match_id, data_status from matches"
     differing = set(rows(home, statuses)) - set(rows(real, statuses))
     assert sorted(differing) == [(5274, "partial"), (14582, "partial")]
-    # The blend leaves out Understat's xG only where the source is known to be at fault.
+    # The blend leaves out Understat's xG only where that xG is known to be at fault.
+    # The scrape knows it of 14582. What 5274 lacks is a goal, and its xG is sound.
     blends = "select match_id, columns('blend_.*') from expected_scorelines"
-    assert {row[0] for row in set(rows(home, blends)) - set(rows(real, blends))} == {5274, 14582}
+    assert {row[0] for row in set(rows(home, blends)) - set(rows(real, blends))} == {14582}
     before = source.requests()
     cli("run", *source.scraping, home=home)
     assert 0 < source.requests() - before < 20
