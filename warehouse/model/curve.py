@@ -79,19 +79,20 @@ def _best_step(hessian: Floats, gradient: Floats, outward: Floats, rises: Floats
     Finding which rises matter takes many rounds, so it is done here, without the shots.
     """
 
-    def loss(step: Floats) -> float:
-        return float(step @ hessian @ step / 2 - gradient @ step + _penalty(rises - outward @ step))
+    def loss(step: Floats, rises: Floats) -> float:
+        return float(step @ hessian @ step / 2 - gradient @ step + _penalty(rises))
 
-    step, gain = np.zeros(len(gradient)), np.inf
+    step, rises_left, gain = np.zeros(len(gradient)), rises, np.inf
     while gain > 1e-6:
-        is_rising = rises - outward @ step > 0
+        is_rising = rises_left > 0
         rows = outward[is_rising]
         pull = gradient + _RISE_PENALTY * rises[is_rising] @ rows
         move = np.linalg.solve(hessian + _RISE_PENALTY * rows.T @ rows, pull) - step
-        before = loss(step)
-        while (gain := before - loss(step + move)) < -1e-9:
-            move /= 2
-        step += move
+        fall = outward @ move
+        before = loss(step, rises_left)
+        while (gain := before - loss(step + move, rises_left - fall)) < -1e-9:
+            move, fall = move / 2, fall / 2
+        step, rises_left = step + move, rises_left - fall
     return step
 
 
