@@ -43,7 +43,7 @@ def explain(error: BaseException) -> str | None:
         elif system.is_held_by_a_program(error):
             step = "Close any program that has the file open"
         cause = _cause(error)
-        return f"{cause}. The published warehouse is whole. {step} and run the command again."
+        return f"{cause}. No published data was lost. {step} and run the command again."
     return None
 
 
