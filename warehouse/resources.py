@@ -19,8 +19,12 @@ FITS_AT_ONCE = min(CORES, 2)
 ROWS_AT_ONCE = 10_000
 """How many shots are predicted, or rows printed, in one block. A shot's terms take 1 kB."""
 
-_DUCKDB_BYTES_A_THREAD = 100_000_000
+_DUCKDB_BYTES_A_THREAD = 80_000_000
 _DUCKDB_BYTES_A_SHOT = 100
+"""Together these are about twice what the hungriest query needs, at the real size or ten times it.
+
+That query sums the players' seasons, and cannot spill all of its work to disk.
+"""
 
 
 def limit_duckdb_memory(db: "Connection", shots: int = 0) -> None:
@@ -33,8 +37,14 @@ def limit_duckdb_memory(db: "Connection", shots: int = 0) -> None:
     threads, most = db.execute(
         "select current_setting('threads'), parse_formatted_bytes(current_setting('memory_limit'))"
     ).fetchall()[0]
-    needed = max(max(threads, 2) * _DUCKDB_BYTES_A_THREAD, shots * _DUCKDB_BYTES_A_SHOT)
+    needed = max(threads, 2) * _DUCKDB_BYTES_A_THREAD + shots * _DUCKDB_BYTES_A_SHOT
     db.execute(f"set memory_limit = '{min(needed, most)}B'")
+
+
+def allow_memory_for_every_shot(db: "Connection") -> None:
+    """Fit the limit to the shots that the database holds now."""
+    [(shots,)] = db.execute("select count(*) from main.shots").fetchall()
+    limit_duckdb_memory(db, shots)
 
 
 def collect_garbage_rarely() -> None:

@@ -33,6 +33,8 @@ def explain(error: BaseException) -> str | None:
         )
     if isinstance(error, duckdb.Error) and is_damage(error):
         return str(DamagedError("The DuckDB file", error))
+    if isinstance(error, duckdb.OutOfMemoryException):
+        return f"DuckDB ran out of memory. No published data was lost. {str(error).splitlines()[0]}"
     is_storage = isinstance(
         error, duckdb.IOException | duckdb.FatalException | duckdb.TransactionException
     )

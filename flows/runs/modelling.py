@@ -7,11 +7,11 @@ from datetime import date
 from etl.archive.imports import read_withdrawals
 from flows.runs import console
 from flows.runs.stages import ModelRequest
-from warehouse.connection import Connection, scalar
+from warehouse.connection import Connection
 from warehouse.errors import TooFewShotsError
 from warehouse.forecasts.tables import Forecasts, write_forecasts
 from warehouse.home import HomeFolder
-from warehouse.resources import limit_duckdb_memory
+from warehouse.resources import allow_memory_for_every_shot
 from warehouse.xg import selection
 from warehouse.xg.scoring import write_scores
 from warehouse.xg.store import ModelStore, Selection
@@ -38,7 +38,7 @@ def model_store(home: HomeFolder) -> ModelStore:
 
 def choose_model(db: Connection, store: ModelStore, request: ModelRequest | None) -> ChosenModel:
     """Choose or fit the model. With too few shots for a fit, fall back on the one in use."""
-    _allow_memory_for_every_shot(db)
+    allow_memory_for_every_shot(db)
     try:
         if request is None:
             return ChosenModel(selection.model_in_use_or_refit(db, store, console.track))
@@ -60,13 +60,9 @@ def score(db: Connection, store: ModelStore, model: ChosenModel) -> dict[str, in
 
 def forecast(db: Connection, home: HomeFolder, request: ModelRequest | None) -> Forecasts:
     """Remake the tables of ratings and forecasts. Only a request freezes new forecasts."""
-    _allow_memory_for_every_shot(db)
+    allow_memory_for_every_shot(db)
     today = request.today if request else None
     if today and today > date.today():
         log.warning("No forecast is frozen for %s, because that day has not come yet.", today)
         today = None
     return write_forecasts(db, home.forecasts, today)
-
-
-def _allow_memory_for_every_shot(db: Connection) -> None:
-    limit_duckdb_memory(db, shots=scalar(db, "select count(*) from main.shots"))

@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from warehouse.connection import Connection
 from warehouse.database import definitions, schema
+from warehouse.resources import allow_memory_for_every_shot
 
 _LOADED_TABLES = ("main.matches", "main.match_versions", "main.shots", "main.appearances")
 SCORE_TABLES = (
@@ -49,6 +50,7 @@ def load(db: Connection, source: Source) -> int:
         "select * exclude (archive_file, origin, has_line_up) from incoming order by match_id"
     )
     loaded = _load_changed_matches(db, source)
+    allow_memory_for_every_shot(db)
     schema.refresh(db, (*_LOADED_TABLES, *SCORE_TABLES))
     return loaded
 
