@@ -1,4 +1,4 @@
-"""Every speed benchmark, as the table in docs/performance.md. It takes about 45 minutes.
+"""Every speed benchmark, as the table in docs/performance.md. It takes about 25 minutes.
 
 python -m benchmarks SOCCERDATA_PYTHON UNDERSTATAPI_PYTHON
 """
