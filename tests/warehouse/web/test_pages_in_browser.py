@@ -87,6 +87,17 @@ def test_back_restores_the_menus_and_the_sort_and_filters_follow_to_a_player(pag
     expect(players.locator("a")).to_have_text(order)
 
 
+def test_what_is_typed_while_a_page_still_loads_is_kept(page):
+    held = []
+    page.route("**/page.js", lambda route: held.append(route))
+    with page.expect_request("**/page.js"):
+        page.goto("/predict", wait_until="commit")
+    page.get_by_label("Home").press_sequentially("Northby")
+    held[0].continue_()
+    page.wait_for_function("() => performance.getEntriesByType('navigation')[0].loadEventEnd > 0")
+    assert page.get_by_label("Home").input_value() == "Northby"
+
+
 def test_the_pointer_passes_through_a_tooltip_until_a_click_pins_it(page, modelled):
     page.set_viewport_size({"width": 1280, "height": 2000})
     page.goto(f"/teams/{value(modelled, 'select min(team_id) from teams')}?season=2020")

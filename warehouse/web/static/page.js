@@ -65,5 +65,8 @@ document.querySelector(".skip").addEventListener("click", (event) => {
   event.preventDefault();
   document.querySelector("main").focus();
 });
-// After Back, the browser would show the later choices beside the earlier figures.
-addEventListener("pageshow", () => document.querySelectorAll(".filters").forEach((form) => form.reset()));
+// After Back, a page that the browser kept would show the later choices beside the earlier figures.
+// A page that is newly loaded is left alone, since the user may have begun to type in it.
+addEventListener("pageshow", (event) => {
+  if (event.persisted) document.querySelectorAll(".filters").forEach((form) => form.reset());
+});
