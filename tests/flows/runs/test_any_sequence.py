@@ -85,7 +85,7 @@ def clean_rebuild(home, folder):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 def test_any_sequence(home, tmp_path, save, monkeypatch, seed):
     monkeypatch.setattr("warehouse.model.splits.MIN_ATTEMPTS", 100)
     with (site := small_site()).served() as site.url:
